@@ -1,0 +1,1 @@
+"""A picture and what is said about it, to a BML plan."""

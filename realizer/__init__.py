@@ -1,0 +1,1 @@
+"""A BML plan to speech and SMPL-X motion."""

@@ -1,0 +1,1 @@
+"""The figure: its skeleton and its skin."""

@@ -1,0 +1,13 @@
+"""Rotations with any leading dimensions. Axis-angle vectors are in radians."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+
+def matrix_from_rotvec(rotvecs: np.ndarray) -> np.ndarray:
+    return Rotation.from_rotvec(np.array(rotvecs, float).reshape(-1, 3)).as_matrix().reshape(*rotvecs.shape, 3)
+
+
+def rotvec_from_matrix(matrices: np.ndarray) -> np.ndarray:
+    rotations = Rotation.from_matrix(np.array(matrices, float).reshape(-1, 3, 3), assume_valid=True)
+    return rotations.as_rotvec().reshape(matrices.shape[:-1])

@@ -1,0 +1,1 @@
+"""A schedule to joint rotations."""

@@ -1,0 +1,1 @@
+"""Sync references to seconds."""

@@ -1,0 +1,1 @@
+"""Plumbing that the planner and the realizer both need: errors, files, model names and commands."""

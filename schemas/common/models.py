@@ -1,0 +1,38 @@
+"""The name of every pretrained model. `IMAGGEN_BML_MODEL_<JOB>` overrides one with another hub name or a folder."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from schemas.common.errors import InputError
+
+T = TypeVar("T")
+
+MODELS = {
+    "grounding_dino": "IDEA-Research/grounding-dino-tiny",
+    "detr": "facebook/detr-resnet-50",
+    "sam": "facebook/sam2.1-hiera-tiny",
+    "voices": "rhasspy/piper-voices",
+    "aligner": "facebook/wav2vec2-base-960h",
+    "whisper": "openai/whisper-base",
+}
+
+
+def model_name(job: str) -> str:
+    return os.environ.get(f"IMAGGEN_BML_MODEL_{job.upper()}") or MODELS[job]
+
+
+def load_model(job: str, load: Callable[..., T]) -> T:
+    """Call `load(name, local_files_only=...)`, and go to the network only if the model is not on disk."""
+    name = model_name(job)
+    try:
+        return load(name, local_files_only=True)
+    except OSError:
+        pass
+    try:
+        return load(name, local_files_only=False)
+    except OSError as error:
+        raise InputError(
+            f"the model {name} is not on this computer and could not be downloaded; connect to huggingface.co once, "
+            f"or set IMAGGEN_BML_MODEL_{job.upper()} to a folder that holds it"
+        ) from error
