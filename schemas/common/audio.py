@@ -1,0 +1,61 @@
+"""Sound files of any common format, as mono samples at a chosen rate."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from schemas.common.errors import InputError
+
+if TYPE_CHECKING:
+    from av import AudioFrame
+
+MAX_RECORDING_SECONDS = 3600
+
+
+def read_audio(path: Path, rate: int) -> np.ndarray:
+    """Mono float32 samples of a file's first sound track. Its content decides the format, not its name."""
+    import av
+
+    try:
+        # An open file, so that FFmpeg does not take a name such as "take:1.wav" for a URL.
+        with Path(path).open("rb") as file, av.open(file, "r", metadata_errors="ignore") as container:
+            if not container.streams.audio:
+                raise InputError("this file has no sound track", path)
+            pieces, count = [], 0
+            for piece in _as_mono(container.decode(audio=0), rate):
+                pieces.append(piece)
+                count += len(piece)
+                if count > MAX_RECORDING_SECONDS * rate:
+                    raise InputError(f"a recording may last {MAX_RECORDING_SECONDS // 60} minutes at most", path)
+    except av.FFmpegError as error:
+        raise InputError("this is not a sound file, or it is damaged", path) from error
+    except OSError as error:
+        raise InputError(f"cannot read the recording: {error.strerror}", path) from error
+    if not count:
+        raise InputError("the recording is empty", path)
+    return np.nan_to_num(np.concatenate(pieces), copy=False, posinf=0.0, neginf=0.0)
+
+
+def resample(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
+    """Mono float32 samples at another rate, with the same time zero."""
+    import av
+
+    samples = np.ascontiguousarray(samples, dtype=np.float32)
+    if rate == new_rate or not len(samples):
+        return samples
+    frame = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
+    frame.sample_rate = rate
+    return np.concatenate([samples[:0], *_as_mono([frame], new_rate)])
+
+
+def _as_mono(frames: Iterable["AudioFrame"], rate: int) -> Iterator[np.ndarray]:
+    import av
+
+    resampler = av.AudioResampler(format="fltp", rate=rate)
+    for frame in chain(frames, [None]):
+        for converted in resampler.resample(frame):
+            # FFmpeg's own downmix of floats raises the level by 3 dB, which would clip.
+            yield converted.to_ndarray().mean(axis=0)
