@@ -1,0 +1,57 @@
+"""A skinned triangle mesh."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+INFLUENCES = 4
+"""Joints to a vertex: what every game engine takes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: np.ndarray
+    """(V, 3) metres, in the skeleton's rest pose and frame."""
+    faces: np.ndarray
+    """(F, 3) vertex indices, anticlockwise from outside."""
+    weights: np.ndarray
+    """(V, 55) how much each joint moves each vertex."""
+    colors: np.ndarray
+    """(V, 3) linear RGB, from 0 to 1."""
+
+    @classmethod
+    def from_parts(cls, parts: Sequence["Mesh"]) -> "Mesh":
+        joined = {field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)}
+        sizes = np.array([len(part.vertices) for part in parts])
+        joined["faces"] += np.repeat(np.cumsum(sizes) - sizes, [len(part.faces) for part in parts])[:, None]
+        return cls(**joined)
+
+    @cached_property
+    def normals(self) -> np.ndarray:
+        """(V, 3) unit vectors, weighted by the area of the faces around each vertex."""
+        a, b, c = self.vertices[self.faces.T]
+        areas = np.repeat(np.cross(b - a, c - a), 3, axis=0)
+        sums = np.stack([np.bincount(self.faces.ravel(), axis, len(self.vertices)) for axis in areas.T], axis=1)
+        sums[~sums.any(axis=1)] = (0, 0, 1)  # A vertex that no face uses still needs a unit normal in glTF.
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+    @cached_property
+    def influences(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each vertex's strongest joints (V, 4), and their weights, which add up to one."""
+        joints = np.argsort(-self.weights, axis=1, kind="stable")[:, :INFLUENCES]
+        weights = np.take_along_axis(self.weights, joints, axis=1)
+        weights = (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+        return np.where(weights > 0, joints, 0).astype(np.uint8), weights
+
+
+def linear_color(srgb: int) -> np.ndarray:
+    """Linear RGB for a colour written as 0xRRGGBB."""
+    return (np.array([srgb >> 16, srgb >> 8 & 255, srgb & 255]) / 255) ** 2.2
+
+
+SKIN = linear_color(0xE9C29B)
+SHIRT = linear_color(0x2F8490)
+"""Far from the skin's colour, so that a hand can be read in front of the chest."""
+TROUSERS = linear_color(0x46536B)
