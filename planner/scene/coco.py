@@ -1,0 +1,163 @@
+"""COCO annotation files, as CVAT, Label Studio and pycocotools write them: boxes, polygons and run lengths."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from planner.scene.annotations import Annotation, as_noun
+from planner.scene.picture import Picture
+from planner.scene.thing import Mask
+from schemas.common.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+MAX_ANNOTATIONS = 2000
+"""For one picture."""
+
+
+def read_coco(path: Path, picture: Picture) -> list[Annotation]:
+    """The annotations of this picture, from a file that may describe many."""
+    document = _read_json(path)
+    try:
+        image = _entry_for(picture, document["images"], path)
+        nouns = {category["id"]: as_noun(category["name"]) for category in document["categories"]}
+        entries = [entry for entry in document["annotations"] if entry["image_id"] == image["id"]]
+        size = _annotated_size(image, picture, path)
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"this is not a COCO file: {_cause(error)}", path) from error
+    if len(entries) > MAX_ANNOTATIONS:
+        raise InputError(f"{len(entries)} annotations of one picture are more than {MAX_ANNOTATIONS}", path)
+    annotations = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            if entry["category_id"] not in nouns:
+                raise ValueError(f"no category has the id {entry['category_id']}")
+            annotations.append(_annotation(entry, nouns[entry["category_id"]], size, picture))
+        except (KeyError, TypeError, ValueError, IndexError, OverflowError) as error:
+            raise InputError(f"annotation {entry.get('id', number)} cannot be used: {_cause(error)}", path) from error
+    # A crowd is one region over many instances. CVAT flags every painted mask so, hence only COCO's own kind goes:
+    # the one that stands beside outlined instances of its noun and falls into several pieces.
+    single = {one.noun for one, entry in zip(annotations, entries, strict=True) if not entry.get("iscrowd")}
+    return [
+        one
+        for one, entry in zip(annotations, entries, strict=True)
+        if not (entry.get("iscrowd") and one.noun in single and _in_pieces(one.mask))
+    ]
+
+
+def _in_pieces(mask: Mask | None) -> bool:
+    from scipy import ndimage
+
+    return mask is not None and ndimage.label(mask)[1] > 2
+
+
+def _cause(error: Exception) -> str:
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"the file is larger than {MAX_BYTES // 10**9} GB", path)
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON: {error.msg}", path, error.lineno) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not JSON in UTF-8: {error}", path) from error
+    if not isinstance(document, dict):
+        raise InputError("this is not a COCO file with images, categories and annotations; export as COCO", path)
+    return document
+
+
+def _entry_for(picture: Picture, images: list[Any], path: Path) -> Any:
+    if picture.path is None:
+        if len(images) != 1:
+            raise InputError(f"the file describes {len(images)} pictures, and this one has no file name", path)
+        return images[0]
+    wanted = [part.lower() for part in picture.path.absolute().parts]
+    likeness = [_likeness(image["file_name"], wanted) for image in images]
+    best = [image for image, value in zip(images, likeness, strict=True) if value == max(likeness)]
+    # The only picture of a file may have been renamed since; its size then has to vouch for it.
+    renamed = len(images) == 1 and (images[0].get("width"), images[0].get("height")) == picture.size
+    if not any(likeness) and not renamed:
+        names = ", ".join(image["file_name"] for image in images[:3]) + (", ..." if len(images) > 3 else "")
+        raise InputError(f"there is no picture named {picture.path.name} here, only: {names or 'none'}", path)
+    if len(best) > 1:
+        raise InputError(f"{len(best)} pictures here are named {picture.path.name}", path)
+    return best[0]
+
+
+def _likeness(file_name: str, wanted: list[str]) -> float:
+    """How many trailing parts of two paths agree; less than one for the same name in another guise."""
+    parts = re.split(r"[/\\]", unquote(file_name).lower())
+    agree = next((n for n, (a, b) in enumerate(zip(parts[::-1], wanted[::-1], strict=False)) if a != b), len(parts))
+    # Label Studio puts eight hex digits before an uploaded file's name, and underscores for its spaces.
+    stem = Path(re.sub(r"^[0-9a-f]{8}(-|__)", "", parts[-1])).stem
+    return agree or 0.5 * (as_noun(stem) == as_noun(Path(wanted[-1]).stem))
+
+
+def _annotated_size(image: Any, picture: Picture, path: Path) -> tuple[int, int]:
+    """Annotations of a scaled copy fit; those of a cropped or turned one do not."""
+    width, height = int(image.get("width") or picture.size[0]), int(image.get("height") or picture.size[1])
+    if min(width, height) <= 0 or abs(width / height * picture.size[1] / picture.size[0] - 1) > 0.02:
+        raise InputError(
+            f"the annotations are for {width} by {height} pixels, but upright the picture is "
+            f"{picture.size[0]} by {picture.size[1]}",
+            path,
+        )
+    return width, height
+
+
+def _annotation(entry: Any, noun: str, size: tuple[int, int], picture: Picture) -> Annotation:
+    shape = picture.pixels.shape[:2]
+    outline = entry.get("segmentation")
+    if outline:
+        mask = _run_length_mask(outline, shape) if isinstance(outline, dict) else _polygon_mask(outline, size, shape)
+        if mask.any():
+            return Annotation(noun, picture.box_of(mask), mask)
+    x, y, width, height = np.array(entry["bbox"], float) * np.tile(np.divide(picture.size, size), 2)
+    if not (np.isfinite(x + y + width + height) and width > 0 and height > 0):
+        raise ValueError(f"its bbox {entry['bbox']} is not x, y, width and height")
+    return Annotation(noun, (float(x), float(y), float(x + width), float(y + height)))
+
+
+def _polygon_mask(polygons: list[Any], size: tuple[int, int], shape: tuple[int, ...]) -> Mask:
+    canvas = Image.new("1", (shape[1], shape[0]))
+    for polygon in polygons if isinstance(polygons[0], list) else [polygons]:
+        points = np.array(polygon, float).reshape(-1, 2) / size
+        if not (np.abs(points) < 10).all():
+            raise ValueError("its polygon lies far outside the picture")
+        if len(points) >= 3:
+            ImageDraw.Draw(canvas).polygon((points * canvas.size).ravel().tolist(), fill=1)
+    return np.array(canvas)
+
+
+def _run_length_mask(rle: Any, shape: tuple[int, ...]) -> Mask:
+    """Runs go down the columns, background first. They are sampled, so that a huge mask is never laid out."""
+    height, width = map(int, rle["size"])
+    runs = np.array(_unpack_runs(rle["counts"]) if isinstance(rle["counts"], str) else rle["counts"], np.int64)
+    if (runs < 0).any() or runs.sum() != height * width:
+        raise ValueError(f"its run lengths do not cover {width} by {height} pixels")
+    rows = ((np.arange(shape[0]) + 0.5) * height / shape[0]).astype(np.int64)
+    columns = ((np.arange(shape[1]) + 0.5) * width / shape[1]).astype(np.int64)
+    return np.ascontiguousarray((np.searchsorted(runs.cumsum(), columns[:, None] * height + rows, "right") % 2 == 1).T)
+
+
+def _unpack_runs(text: str) -> list[int]:
+    """Five bits a character, low ones first; from the fourth on, a run is told as its change from two runs back."""
+    runs: list[int] = []
+    value = shift = 0
+    for code in (ord(character) - 48 for character in text):
+        value |= (code & 31) << shift
+        shift += 5
+        if not code & 32:
+            signed = value - (1 << shift) if code & 16 else value
+            runs.append(signed + (runs[-2] if len(runs) > 2 else 0))
+            value = shift = 0
+    return runs

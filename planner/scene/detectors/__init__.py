@@ -1,0 +1,1 @@
+"""From a noun to boxes."""

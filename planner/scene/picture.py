@@ -1,0 +1,114 @@
+"""A picture as every later step sees it: upright, 8-bit RGB, and at most 1024 pixels on its longest edge."""
+
+import hashlib
+import warnings
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from planner.scene.thing import Box, Mask
+from schemas.common.errors import InputError
+
+WORKING_EDGE = 1024
+MIN_EDGE = 8
+MAX_PIXELS = 170_000_000
+"""Just below the size at which Pillow itself refuses."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: NDArray[np.uint8] = field(repr=False)
+    """The working picture: rows, columns, RGB. It is never larger than the original."""
+    size: tuple[int, int]
+    """Width and height of the upright original, which boxes refer to."""
+    path: Path | None = None
+
+    @classmethod
+    def from_file(cls, path: Path | str) -> "Picture":
+        path = Path(path)
+        try:
+            # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
+            with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+                _check_size(image.size, path)
+                size = _upright_size(image)
+                image.draft(None, _working_size(image.size))  # JPEG decodes straight to a fraction of its size.
+                return cls(_working_pixels(image, size), size, path)
+        except UnidentifiedImageError as error:
+            raise InputError(
+                "this is not a picture in a known format, such as JPEG, PNG, WebP or TIFF", path
+            ) from error
+        except Image.DecompressionBombError as error:
+            raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path) from error
+        except (OSError, ValueError, SyntaxError) as error:
+            raise InputError(getattr(error, "strerror", None) or f"the picture is damaged: {error}", path) from error
+
+    @classmethod
+    def from_image(cls, image: Image.Image) -> "Picture":
+        _check_size(image.size, None)
+        size = _upright_size(image)
+        return cls(_working_pixels(image, size), size)
+
+    @classmethod
+    def from_array(cls, array: NDArray[np.generic]) -> "Picture":
+        """Rows by columns of grey, RGB or RGBA values: unsigned integers over their whole range, or floats to 1."""
+        if array.dtype.kind not in "ubf" or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
+            raise InputError(f"an array of {array.dtype} with shape {array.shape} is not a grey, RGB or RGBA picture")
+        white = np.iinfo(array.dtype.name).max if array.dtype.kind == "u" else 1
+        return cls.from_image(Image.fromarray(array if white == 255 else _eight_bit(array, white)))
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the content, whatever the file is called."""
+        return hashlib.sha256(repr((self.size, self.pixels.shape)).encode() + self.pixels.tobytes()).hexdigest()[:32]
+
+    def as_image(self) -> Image.Image:
+        return Image.fromarray(self.pixels)
+
+    def box_of(self, mask: Mask) -> Box:
+        """The box round a mask over the working picture, in pixels of the original."""
+        rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+        x, y = self.size[0] / mask.shape[1], self.size[1] / mask.shape[0]
+        return float(columns[0] * x), float(rows[0] * y), float((columns[-1] + 1) * x), float((rows[-1] + 1) * y)
+
+
+def _check_size(size: tuple[int, int], path: Path | None) -> None:
+    if size[0] * size[1] > MAX_PIXELS:
+        raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path)
+    if min(_working_size(size)) < MIN_EDGE:
+        raise InputError(f"a picture of {size[0]} by {size[1]} pixels is too small or thin to show anything", path)
+
+
+def _upright_size(image: Image.Image) -> tuple[int, int]:
+    sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (image.height, image.width) if sideways else image.size
+
+
+def _working_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1.0, WORKING_EDGE / max(*size, 1))
+    return round(size[0] * scale), round(size[1] * scale)
+
+
+def _eight_bit(values: NDArray[np.generic], white: float) -> NDArray[np.uint8]:
+    return (np.nan_to_num(values.astype(np.float32) / white).clip(0, 1) * 255).round().astype(np.uint8)
+
+
+def _working_pixels(image: Image.Image, size: tuple[int, int]) -> NDArray[np.uint8]:
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):
+        # Pillow would clip deep greys to white. Cameras fill 12, 14 or 16 bits, so the brightest value sets the depth.
+        values = np.nan_to_num(np.asarray(image))
+        image = Image.fromarray(_eight_bit(values, 2 ** max(1, int(values.max()).bit_length()) - 1))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    pixels = np.asarray(image.convert(mode).resize(_working_size(size), Image.Resampling.LANCZOS, reducing_gap=3))
+    return _flatten(pixels) if mode == "RGBA" else pixels
+
+
+def _flatten(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Lay a cut-out on white, or on dark grey if it is nearly white itself and would vanish."""
+    colour, alpha = rgba[..., :3], rgba[..., 3:] / np.float32(255)
+    pale = (colour * alpha).sum() > 225 * 3 * alpha.sum()
+    return (colour * alpha + (64 if pale else 255) * (1 - alpha)).round().astype(np.uint8)
