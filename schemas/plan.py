@@ -93,7 +93,7 @@ class HeadDirectionShift(Behavior):
 @dataclass(frozen=True, kw_only=True)
 class Gaze(Behavior):
     tag = "gaze"
-    points = HOLD_POINTS
+    points: ClassVar[tuple[str, ...]] = HOLD_POINTS
 
     target: str = "LISTENER"
     """A built-in or named target, `HANDS`, or the `target` of a pointing with a form in the same block."""
@@ -112,7 +112,7 @@ class GazeShift(Gaze):
 @dataclass(frozen=True, kw_only=True)
 class Posture(Behavior):
     tag = "posture"
-    points = HOLD_POINTS
+    points: ClassVar[tuple[str, ...]] = HOLD_POINTS
 
     stance: str | None = None
     poses: tuple[tuple[str, str], ...] = ()

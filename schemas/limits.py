@@ -1,0 +1,9 @@
+"""The largest plan that is accepted. Each limit is far above real use."""
+
+MAX_PLAN_BYTES = 10_000_000
+MAX_BEHAVIORS = 10_000
+MAX_TEXT_CHARACTERS = 50_000
+MAX_POINTS = 2_000
+"""In one stroke."""
+MAX_CENTIMETRES = 1_000
+MAX_SECONDS = 3_600

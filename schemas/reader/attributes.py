@@ -1,0 +1,110 @@
+"""Typed attribute values, and the log of what is wrong with them."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from schemas.common.errors import Problem, WarningType, suggest
+from schemas.limits import MAX_SECONDS
+from schemas.reader.source import Element, children, name_of
+from schemas.sync import SyncRef
+
+T = TypeVar("T")
+
+
+@dataclass
+class Log:
+    """Reading goes on past a fault, so that one run reports them all."""
+
+    file: Path | None
+    id: str = ""
+    """The block or behaviour being read."""
+    problems: list[Problem] = field(default_factory=list)
+
+    def warn(self, kind: WarningType, element: Element, message: str) -> None:
+        self.problems.append(Problem(kind, message, self.id, self.file, element.sourceline))
+
+    def fail(self, element: Element, message: str) -> None:
+        self.warn(WarningType.PARSING_FAILURE, element, message)
+
+    def expect(self, element: Element, *names: str) -> list[Element]:
+        """The children with one of these names; any other is reported."""
+        for child in children(element):
+            if name_of(child) not in names:
+                hint = f"; {suggest(name_of(child), names)}" if names else ""
+                message = f"<{name_of(child)}> inside <{name_of(element)}> is ignored{hint}"
+                self.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, child, message)
+        return [child for child in children(element) if name_of(child) in names]
+
+
+class Attributes:
+    """An element's attributes. Leaving the `with` block reports each one that was not asked for."""
+
+    def __init__(self, element: Element, log: Log) -> None:
+        self._element, self._log = element, log
+        self._known: list[str] = []
+
+    def __enter__(self) -> "Attributes":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for name in self._element.attrib:
+            if name not in self._known and "http://www.w3.org/" not in name:
+                plain = name.rpartition("}")[2]
+                hint = "" if ":" in name else f"; {suggest(plain, [n for n in self._known if ':' not in n])}"
+                message = f"unknown attribute {plain} of <{name_of(self._element)}> is ignored{hint}"
+                self._log.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, self._element, message)
+
+    def get(self, name: str, convert: Callable[[str], T]) -> T | None:
+        """The converted value; `None` if it is absent, or if `convert` raises a `ValueError`, which is logged."""
+        self._known.append(name)
+        if (text := self._element.get(name)) is None:
+            return None
+        try:
+            return convert(text.strip())
+        except ValueError as error:
+            self._log.fail(self._element, f'{name}="{text if len(text) <= 40 else text[:37] + "..."}": {error}')
+            return None
+
+    def need(self, name: str, convert: Callable[[str], T]) -> T | None:
+        if not self._element.get(name, "").strip():
+            self._known.append(name)
+            self._log.fail(self._element, f"<{name_of(self._element)}> needs the attribute {name}")
+            return None
+        return self.get(name, convert)
+
+
+def number(low: float, high: float) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            value = float(text.replace("\N{MINUS SIGN}", "-"))
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            decimals = ", with a point for decimals" if "," in text else ""
+            raise ValueError(f"{text} is not a number from {low:g} to {high:g}{decimals}")
+        return value
+
+    return convert
+
+
+def choice(valid: Collection[str]) -> Callable[[str], str]:
+    def convert(text: str) -> str:
+        if text.upper() not in valid:
+            raise ValueError(f"unknown value; {suggest(text, valid)}")
+        return text.upper()
+
+    return convert
+
+
+def flag(text: str) -> bool:
+    return text == "1" or (text != "0" and choice(("TRUE", "FALSE"))(text) == "TRUE")
+
+
+def reference(text: str) -> SyncRef:
+    ref = SyncRef.from_text(text.replace("\N{MINUS SIGN}", "-"))
+    if abs(ref.offset) > MAX_SECONDS:
+        raise ValueError(f"times are in seconds, and at most {MAX_SECONDS}")
+    return ref

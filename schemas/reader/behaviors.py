@@ -1,0 +1,137 @@
+"""One behaviour of standard BML."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lxml import etree
+
+from schemas import plan
+from schemas.common.errors import WarningType, suggest
+from schemas.limits import MAX_SECONDS
+from schemas.names import AUDIO_TYPE, FORM_NAMESPACE, FORM_TYPE, INFLUENCES, OFFSET_DIRECTIONS, STANCES
+from schemas.reader.attributes import Attributes, Log, choice, number, reference
+from schemas.reader.forms import read_form
+from schemas.reader.source import Element, children, name_of
+from schemas.reader.text import read_text
+
+Fields = dict[str, Any]
+
+_OTHER_CORE_TAGS = ("face", "faceShift", "faceFacs", "locomotion")
+
+
+def read_behavior(element: Element, log: Log, *, id: str, required: bool) -> plan.Behavior:
+    name, before = name_of(element), element.getprevious()
+    comment = " ".join((before.text or "").split()) if before is not None and before.tag is etree.Comment else None
+    kind, read_fields = KINDS.get(name, (plan.Unsupported, _unsupported))
+    # Nothing of an unsupported behaviour plays, so faults in it are not worth a message each.
+    log = Log(log.file) if kind is plan.Unsupported else log
+    with Attributes(element, log) as attributes:
+        attributes.get("id", str)
+        sync = {point: ref for point in kind.points if (ref := attributes.get(point, reference))}
+        fields = {key: value for key, value in read_fields(element, attributes, log).items() if value is not None}
+    return kind(id=id, sync=sync, required=required, comment=comment, line=element.sourceline, **fields)
+
+
+def _description(element: Element, log: Log, wanted: str) -> Element | None:
+    """The description of that type with the highest priority; the first on a tie."""
+    ranked = []
+    for description in children(element, "description"):
+        kind = description.get("type", "").strip()
+        if kind == wanted:
+            with Attributes(description, log) as attributes:
+                attributes.get("type", str)
+                ranked.append((attributes.get("priority", number(0, 1e6)) or 0, description))
+        elif children(description, "form" if wanted == FORM_TYPE else "file"):
+            message = f'a description of type "{kind}" is skipped; {suggest(kind, [wanted])}'
+            log.warn(WarningType.INEXACT, description, message)
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _speech(element: Element, attributes: Attributes, log: Log) -> Fields:
+    log.expect(element, "text", "description")
+    texts, audio = children(element, "text"), None
+    if len(texts) > 1 or "".join(element.xpath("text()")).strip():
+        log.fail(element, "all the words of a <speech> go in one <text>")
+    text, marks = read_text(texts[0], log) if texts else ("", ())
+    if (description := _description(element, log, AUDIO_TYPE)) is not None:
+        for file in log.expect(description, "file"):
+            with Attributes(file, log) as file_attributes:
+                audio = file_attributes.need("ref", str)
+    if not (text or marks or audio):
+        log.fail(element, "this <speech> has no text")
+    return {"text": text, "marks": marks, "audio": audio, "voice": attributes.get(f"{{{FORM_NAMESPACE}}}voice", str)}
+
+
+def _manual(element: Element, attributes: Attributes, log: Log) -> Fields:
+    log.expect(element, "description")
+    description = _description(element, log, FORM_TYPE)
+    form = None if description is None else read_form(description, log)
+    return {"mode": attributes.get("mode", choice(plan.MODES)), "form": form}
+
+
+def _gesture(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {"lexeme": attributes.need("lexeme", str.upper) or "BEAT", **_manual(element, attributes, log)}
+
+
+def _pointing(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {**_target(element, attributes, log), **_manual(element, attributes, log)}
+
+
+def _target(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {"target": attributes.need("target", str) or "LISTENER"}
+
+
+def _face(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {"lexeme": attributes.need("lexeme", str.upper) or "NOD", "amount": attributes.get("amount", number(0, 1))}
+
+
+def _head(element: Element, attributes: Attributes, log: Log) -> Fields:
+    repetition = attributes.get("repetition", number(0, 100))
+    return {**_face(element, attributes, log), "repetition": max(1, round(repetition or 1))}
+
+
+def _gaze(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {
+        "target": attributes.get("target", str),
+        "influence": attributes.get("influence", choice(INFLUENCES)),
+        "offset_angle": attributes.get("offsetAngle", number(-180, 180)),
+        "offset_direction": attributes.get("offsetDirection", choice(OFFSET_DIRECTIONS)),
+    }
+
+
+def _posture(element: Element, attributes: Attributes, log: Log) -> Fields:
+    stance, poses = None, []
+    log.expect(element, "stance", "pose", "description")
+    for child in children(element, "stance"):
+        with Attributes(child, log) as own:
+            stance = own.need("type", choice(STANCES))
+    for child in children(element, "pose"):
+        with Attributes(child, log) as own:
+            part, lexeme = own.need("part", str.upper), own.need("lexeme", str.upper)
+        poses += [(part, lexeme)] if part and lexeme else []
+    return {"stance": stance, "poses": tuple(poses)}
+
+
+def _wait(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {"duration": attributes.get("duration", number(0, MAX_SECONDS))}
+
+
+def _unsupported(element: Element, attributes: Attributes, log: Log) -> Fields:
+    xml = etree.tostring(element, encoding="unicode", with_tail=False)
+    return {"name": name_of(element), "xml": xml, "core": name_of(element) in _OTHER_CORE_TAGS}
+
+
+_READERS: tuple[tuple[type[plan.Behavior], Callable[[Element, Attributes, Log], Fields]], ...] = (
+    (plan.Speech, _speech),
+    (plan.Gesture, _gesture),
+    (plan.Pointing, _pointing),
+    (plan.Head, _head),
+    (plan.HeadDirectionShift, _target),
+    (plan.Gaze, _gaze),
+    (plan.GazeShift, _gaze),
+    (plan.Posture, _posture),
+    (plan.PostureShift, _posture),
+    (plan.FaceLexeme, _face),
+    (plan.Wait, _wait),
+)
+KINDS = {kind.tag: (kind, read) for kind, read in _READERS}

@@ -1,0 +1,106 @@
+"""The `<form>` description."""
+
+import re
+from typing import Any
+
+from schemas.common.errors import suggest
+from schemas.form import HAND_SHAPES, SIDES, Direction, Form, Hand, Stroke, Vector
+from schemas.limits import MAX_CENTIMETRES, MAX_POINTS
+from schemas.names import FORM_NAMESPACE
+from schemas.reader.attributes import Attributes, Log, choice, flag, number, reference
+from schemas.reader.source import Element, namespace_of
+from schemas.space import DIRECTIONS, unit
+
+_centimetres = number(-MAX_CENTIMETRES, MAX_CENTIMETRES)
+
+
+def read_form(description: Element, log: Log) -> Form | None:
+    """`None` if a fault, which is logged, leaves nothing to perform."""
+    forms = log.expect(description, "form")
+    if len(forms) != 1:
+        log.fail(description, "this description needs exactly one <form>")
+        return None
+    element, namespace = forms[0], namespace_of(forms[0])
+    if namespace != FORM_NAMESPACE and namespace.startswith(FORM_NAMESPACE.rpartition(":")[0]):
+        log.fail(element, f"this release reads {FORM_NAMESPACE}, not {namespace}; upgrade imaggen-bml")
+        return None
+    hands = [_hand(child, log) for child in log.expect(element, "hand")]
+    sides = [hand.side for hand in hands if hand]
+    if not hands or len(set(sides)) < len(sides):
+        log.fail(element, "a <form> needs one <hand>, or one for each side")
+    with Attributes(element, log) as attributes:
+        form = Form(
+            hands=tuple(hand for hand in hands if hand),
+            together=bool(attributes.get("together", flag)),
+            slack=attributes.get("slack", number(0, 1)) or 0.0,
+            importance=attributes.get("importance", number(0, 1)),
+            picture=attributes.get("picture", str),
+            object=attributes.get("object", str),
+            box=attributes.get("box", _box),
+        )
+    return form if hands and len(set(sides)) == len(hands) else None
+
+
+def _hand(element: Element, log: Log) -> Hand | None:
+    with Attributes(element, log) as attributes:
+        side, grip = attributes.need("side", choice(SIDES)), _grip(attributes)
+    strokes = [_stroke(child, log) for child in log.expect(element, "stroke")]
+    if not strokes:
+        log.fail(element, "a <hand> needs at least one <stroke>")
+    return Hand(side, tuple(filter(None, strokes)), **grip) if side and strokes and all(strokes) else None
+
+
+def _stroke(element: Element, log: Log) -> Stroke | None:
+    log.expect(element)
+    with Attributes(element, log) as attributes:
+        points, smooth = attributes.need("points", _points), bool(attributes.get("smooth", flag))
+        start, grip = attributes.get("start", reference), _grip(attributes)
+    return Stroke(points, smooth, start, element.sourceline, **grip) if points else None
+
+
+def _grip(attributes: Attributes) -> dict[str, Any]:
+    return {
+        "shape": attributes.get("shape", choice(HAND_SHAPES)),
+        "palm": attributes.get("palm", _direction),
+        "fingers": attributes.get("fingers", _direction),
+        "shoulder": attributes.get("shoulder", number(-3, 10)),
+    }
+
+
+def read_vector(text: str) -> Vector:
+    parts = re.split(r"\s*,\s*|\s+", text.strip("() "))
+    if len(parts) != 3:
+        raise ValueError(f"{text} is not three numbers, x,y,z")
+    x, y, z = map(_centimetres, parts)
+    return (x, y, z)
+
+
+def _points(text: str) -> tuple[Vector, ...]:
+    points = re.sub(r"\s*,\s*", ",", re.sub(r"\)\s*,|;", " ", text)).split()
+    if not 0 < len(points) <= MAX_POINTS:
+        raise ValueError(f"a stroke has from 1 to {MAX_POINTS} points")
+    return tuple(map(read_vector, points))
+
+
+def _direction(text: str) -> Direction:
+    direction: Direction
+    if text[:1].isalpha():
+        words = text.upper().replace("_", " ").split()
+        if unknown := next((word for word in words if word not in DIRECTIONS), None):
+            raise ValueError(f"unknown direction {unknown}; {suggest(unknown, DIRECTIONS)}")
+        direction = " ".join(words)
+    else:
+        direction = read_vector(text)
+    try:
+        for side in SIDES:
+            unit(direction, side)
+    except ZeroDivisionError:
+        raise ValueError("this points nowhere") from None
+    return direction
+
+
+def _box(text: str) -> tuple[float, float, float, float]:
+    corners = list(map(number(-1e6, 1e6), text.replace(",", " ").split()))
+    if len(corners) != 4:
+        raise ValueError("a box is four numbers: x0 y0 x1 y1")
+    return (corners[0], corners[1], corners[2], corners[3])

@@ -1,0 +1,97 @@
+"""Bytes to `<bml>` elements."""
+
+import json
+import re
+from pathlib import Path
+
+from lxml import etree
+
+from schemas.common.errors import InputError
+from schemas.limits import MAX_PLAN_BYTES
+
+Element = etree._Element
+
+_Error = etree.ErrorTypes
+_TOLERATED = (_Error.NS_ERR_UNDEFINED_NAMESPACE, _Error.WAR_NS_URI)  # SmartBody leaves `sbm:` unbound.
+_IN_THE_WRAPPING = (_Error.ERR_DOCUMENT_END, _Error.ERR_RESERVED_XML_NAME, _Error.ERR_SPACE_REQUIRED)
+"""A second document, a declaration that is not first, and one that says UTF-16 in a file saved as UTF-8."""
+_AMPERSAND = "write & as &amp;, and any other character as itself"
+_ADVICE = {
+    _Error.ERR_NAME_REQUIRED: "in text, write & as &amp; and < as &lt;",
+    _Error.ERR_ENTITYREF_SEMICOL_MISSING: _AMPERSAND,
+    _Error.ERR_UNDECLARED_ENTITY: _AMPERSAND,
+    _Error.ERR_ATTRIBUTE_NOT_STARTED: 'put the value in straight quotes (")',
+    _Error.ERR_INVALID_ENCODING: "save the file as UTF-8",
+}
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace or prefix."""
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
+
+
+def namespace_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[0].lstrip("{")
+
+
+def children(element: Element, name: str | None = None) -> list[Element]:
+    return [child for child in element.iterchildren(etree.Element) if name in (None, name_of(child))]
+
+
+def find_blocks(data: bytes | str, file: Path | None) -> list[Element]:
+    """The blocks of one document, or of several that follow each other as in a saved stream."""
+    if len(data) > MAX_PLAN_BYTES:
+        raise InputError(f"a plan may have at most {MAX_PLAN_BYTES // 1_000_000} MB", file)
+    if not data.strip():
+        raise InputError("the plan is empty", file)
+    root, error = _parse(data)
+    if error is not None and error.type in _IN_THE_WRAPPING:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), errors="surrogateescape")
+        root, error = _parse("<stream>" + re.sub(r"<\?xml\s[^>]*>|\ufeff", "", text) + "</stream>")
+        if error is None and (stray := next((child for child in root if (child.tail or "").strip()), None)) is not None:
+            raise InputError(f"text stands after the block: {(stray.tail or '').strip()[:30]}", file, stray.sourceline)
+    if error is not None:
+        advice = f"; {_ADVICE[error.type]}" if error.type in _ADVICE else ""
+        raise InputError(f"broken XML: {error.message.strip()}{advice}", file, error.line or None)
+    _renumber(root)
+    if name_of(root) in ("fml", "fml-apml"):
+        raise InputError(
+            "this is FML, which states intentions, not BML; have a behaviour planner such as Greta's turn it into BML",
+            file,
+            root.sourceline,
+        )
+    blocks = [e for e in root.iter(etree.Element) if name_of(e) == "bml" and not _within_block(e)]
+    if not blocks or name_of(root) in ("feedback", "predictionFeedback"):
+        raise InputError(f"this is not a BML plan: its root is <{name_of(root)}>", file, root.sourceline)
+    return blocks
+
+
+def _renumber(parent: Element) -> int:
+    """Give each element the line where its start tag begins, not ends. Returns the line where `parent` ends."""
+    line = (parent.sourceline or 1) + (parent.text or "").count("\n")
+    for child in parent:
+        if isinstance(child.tag, str):
+            begins, line = line, _renumber(child)
+            if begins < min(child.sourceline or 0, 0xFFFF):  # lxml can store no more.
+                child.sourceline = begins  # type: ignore[misc]
+        else:
+            line += (child.text or "").count("\n")
+        line += (child.tail or "").count("\n")
+    return line
+
+
+def _within_block(element: Element) -> bool:
+    return any(name_of(ancestor) == "bml" for ancestor in element.iterancestors())
+
+
+def _parse(data: bytes | str) -> tuple[Element, etree._LogEntry | None]:
+    encoding = None
+    if isinstance(data, str):
+        data, encoding = data.encode(errors="surrogateescape"), "utf-8"
+    parser = etree.XMLParser(recover=True, resolve_entities="internal", remove_pis=True, encoding=encoding)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError:
+        root = etree.Element("unreadable")
+    errors = (entry for entry in parser.error_log.filter_from_errors() if entry.type not in _TOLERATED)
+    return root, next(errors, None)

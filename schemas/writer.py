@@ -1,0 +1,154 @@
+"""A `Plan` to BML 1.0, laid out for people to edit."""
+
+import re
+from collections.abc import Iterable, Mapping
+from html import escape
+from pathlib import Path
+
+from lxml import etree
+
+from schemas import plan
+from schemas.common.files import replacing
+from schemas.form import Form, Grip
+from schemas.names import AUDIO_TYPE, BML_NAMESPACE, FORM_NAMESPACE, FORM_TYPE
+from schemas.sync import format_number
+
+Lines = list[str]
+
+_WIDTH = 110
+_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def write_plan(document: plan.Plan, path: Path | str) -> None:
+    with replacing(Path(path)) as temporary:
+        temporary.write_text(format_plan(document), encoding="utf-8")
+
+
+def format_plan(document: plan.Plan) -> str:
+    """Several blocks follow each other, as in a stream."""
+    return "".join(format_block(block) + "\n" for block in document.blocks)
+
+
+def format_block(block: plan.Block, *, one_line: bool = False) -> str:
+    body: Lines = []
+    for behavior in block.behaviors:
+        comment = [f"<!-- {re.sub('-(?=-)', '- ', ' '.join(behavior.comment.split()))} -->"] if behavior.comment else []
+        body += _required(behavior.required, comment + _behavior(behavior))
+    for constraint in block.constraints:
+        syncs = [line for ref in constraint.refs for line in _element("sync", {"ref": ref})]
+        relation = _element(constraint.kind, {"ref": constraint.anchor}, syncs)
+        body += _required(constraint.required, _element("constraint", {}, relation))
+    attributes = {
+        "xmlns": BML_NAMESPACE,
+        "id": block.id,
+        "characterId": block.character,
+        "composition": None if block.composition == "MERGE" else block.composition,
+    }
+    lines = _element("bml", attributes, body)
+    text = " ".join(" ".join(lines).split()) if one_line else "\n".join(lines)
+    return _NOT_XML.sub(" ", text)
+
+
+def behavior_element(behavior: plan.Behavior) -> etree._Element:
+    """One behaviour in the BML namespace, for documents that quote it."""
+    block = format_block(plan.Block("quoted", (behavior,)))
+    root = etree.fromstring(block, etree.XMLParser(recover=True, remove_comments=True, remove_blank_text=True))
+    return root[0][0] if behavior.required else root[0]
+
+
+def _required(required: bool, lines: Lines) -> Lines:
+    return _element("required", {}, lines) if required else lines
+
+
+def _element(tag: str, attributes: Mapping[str, object], body: Iterable[str] = ()) -> Lines:
+    """Attributes that are `None` are left out."""
+    lines = [f"<{tag}"]
+    for name, value in attributes.items():
+        if value is not None:
+            if len(lines[-1]) + len(pair := f' {name}="{_value(value)}"') > _WIDTH and lines[-1].endswith('"'):
+                lines.append(" " * (len(tag) + 1))
+            lines[-1] += pair
+    inner = [f"  {line}" for line in body]
+    lines[-1] += ">" if inner else "/>"
+    return [*lines, *inner, f"</{tag}>"] if inner else lines
+
+
+def _value(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float | int):
+        return format_number(value)
+    if isinstance(value, tuple):
+        return ",".join(map(format_number, value))
+    return escape(str(value), quote=False).replace('"', "&quot;")
+
+
+def _behavior(behavior: plan.Behavior) -> Lines:
+    own: dict[str, object] = {}
+    body: Lines = []
+    match behavior:
+        case plan.Unsupported():
+            return [behavior.xml]
+        case plan.Speech():
+            own = {"xmlns:form": FORM_NAMESPACE, "form:voice": behavior.voice} if behavior.voice else {}
+            body = [_text(behavior)]
+            if behavior.audio:
+                body += _description(AUDIO_TYPE, _element("file", {"ref": behavior.audio}))
+        case plan.Gesture():
+            own = {"lexeme": behavior.lexeme, "mode": behavior.mode}
+        case plan.Pointing():
+            own = {"target": behavior.target, "mode": behavior.mode}
+        case plan.Head():
+            own = {"lexeme": behavior.lexeme, "repetition": behavior.repetition, "amount": behavior.amount}
+        case plan.FaceLexeme():
+            own = {"lexeme": behavior.lexeme, "amount": behavior.amount}
+        case plan.HeadDirectionShift():
+            own = {"target": behavior.target}
+        case plan.Gaze():
+            own = {"target": behavior.target, "influence": behavior.influence}
+            own |= {"offsetAngle": behavior.offset_angle or None, "offsetDirection": behavior.offset_direction}
+        case plan.Posture():
+            body = _element("stance", {"type": behavior.stance}) if behavior.stance else []
+            body += [line for p, lexeme in behavior.poses for line in _element("pose", {"part": p, "lexeme": lexeme})]
+        case plan.Wait():
+            own = {"duration": behavior.duration}
+    if isinstance(behavior, plan.Manual) and behavior.form:
+        body = _description(FORM_TYPE, _form(behavior.form))
+    sync = {point: behavior.sync.get(point) for point in behavior.points}
+    return _element(behavior.tag, {"id": behavior.id, **own, **sync}, body)
+
+
+def _text(speech: plan.Speech) -> str:
+    text, done = "", 0
+    for mark in sorted(speech.marks, key=lambda mark: mark.offset):
+        text += escape(speech.text[done : mark.offset], quote=False) + f'<sync id="{_value(mark.id)}"/>'
+        done = mark.offset
+    return f"<text>{text}{escape(speech.text[done:], quote=False)}</text>"
+
+
+def _description(kind: str, body: Lines) -> Lines:
+    return _element("description", {"priority": 1, "type": kind}, body)
+
+
+def _grip(grip: Grip) -> dict[str, object]:
+    return {"shape": grip.shape, "palm": grip.palm, "fingers": grip.fingers, "shoulder": grip.shoulder}
+
+
+def _form(form: Form) -> Lines:
+    hands: Lines = []
+    for hand in form.hands:
+        strokes: Lines = []
+        for stroke in hand.strokes:
+            own = {"start": stroke.start, "smooth": stroke.smooth or None, **_grip(stroke)}
+            strokes += _element("stroke", {**own, "points": " ".join(map(_value, stroke.points))})
+        hands += _element("hand", {"side": hand.side, **_grip(hand)}, strokes)
+    attributes = {
+        "xmlns": FORM_NAMESPACE,
+        "picture": form.picture,
+        "object": form.object,
+        "box": form.box and " ".join(map(format_number, form.box)),
+        "importance": form.importance,
+        "slack": form.slack or None,
+        "together": form.together or None,
+    }
+    return _element("form", attributes, hands)
