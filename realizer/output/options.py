@@ -1,0 +1,26 @@
+"""How a video looks. Light to import, for the sake of `--help`."""
+
+from dataclasses import dataclass
+
+from schemas.common.errors import InputError, suggest
+
+VIEWS = {"front": 0.0, "three-quarter": 35.0, "side": 90.0}
+"""Degrees from the listener, round to the figure's right."""
+MIN_SIDE, MAX_SIDE = 64, 4096
+
+
+@dataclass(frozen=True)
+class VideoOptions:
+    subtitles: bool = True
+    picture: bool = True
+    """Show the picture that a gesture depicts, if the plan names one."""
+    size: tuple[int, int] | None = None
+    """Width and height in pixels; by default 1280 by 720 for MP4, and 640 by 360 for GIF."""
+    view: str = "front"
+
+    def __post_init__(self) -> None:
+        if self.view not in VIEWS:
+            raise InputError(f"there is no view {self.view}; {suggest(self.view, VIEWS)}")
+        if self.size and not all(MIN_SIDE <= side <= MAX_SIDE and side % 2 == 0 for side in self.size):
+            width, height = self.size
+            raise InputError(f"a video's sides are even numbers from {MIN_SIDE} to {MAX_SIDE}, not {width}x{height}")
