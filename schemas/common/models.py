@@ -15,6 +15,8 @@ MODELS = {
     "voices": "rhasspy/piper-voices",
     "aligner": "facebook/wav2vec2-base-960h",
     "whisper": "openai/whisper-base",
+    "f5": "SWivid/F5-TTS",
+    "vocoder": "charactr/vocos-mel-24khz",
 }
 
 
