@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from realizer.body.skeleton import JOINT, JOINT_NAMES
+
 INFLUENCES = 4
 """Joints to a vertex: what every game engine takes."""
 
@@ -27,6 +29,11 @@ class Mesh:
         sizes = np.array([len(part.vertices) for part in parts])
         joined["faces"] += np.repeat(np.cumsum(sizes) - sizes, [len(part.faces) for part in parts])[:, None]
         return cls(**joined)
+
+    def trimmed(self) -> "Mesh":
+        """Without the vertices that no face uses."""
+        used, faces = np.unique(self.faces, return_inverse=True)
+        return Mesh(self.vertices[used], faces.reshape(-1, 3), self.weights[used], self.colors[used])
 
     @cached_property
     def normals(self) -> np.ndarray:
@@ -51,7 +58,13 @@ def linear_color(srgb: int) -> np.ndarray:
     return (np.array([srgb >> 16, srgb >> 8 & 255, srgb & 255]) / 255) ** 2.2
 
 
-SKIN = linear_color(0xE9C29B)
-SHIRT = linear_color(0x2F8490)
-"""Far from the skin's colour, so that a hand can be read in front of the chest."""
-TROUSERS = linear_color(0x46536B)
+SKIN, _SHIRT, _TROUSERS, _SHOES = map(linear_color, (0xDFB28A, 0x2C7F8E, 0x46536B, 0xCFCBC2))
+
+
+def outfit() -> np.ndarray:
+    """(55, 3) the colour of the body around each joint. The shirt's is far from the skin's, to set off the hands."""
+    colors = np.tile(_SHIRT, (len(JOINT_NAMES), 1))
+    colors[[JOINT["neck"], JOINT["head"], *range(JOINT["left_wrist"], len(colors))]] = SKIN
+    colors[[name.endswith(("pelvis", "hip", "knee")) for name in JOINT_NAMES]] = _TROUSERS
+    colors[[name.endswith(("ankle", "foot")) for name in JOINT_NAMES]] = _SHOES
+    return colors

@@ -6,8 +6,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from realizer.body.mesh import SHIRT, SKIN, TROUSERS, Mesh
-from realizer.body.skeleton import JOINT, JOINT_NAMES, Skeleton
+from realizer.body.mesh import Mesh, outfit
+from realizer.body.skeleton import JOINT_NAMES, Skeleton
 from schemas.common.errors import InputError
 
 KEYS = ("v_template", "shapedirs", "J_regressor", "weights", "f")
@@ -24,16 +24,9 @@ class SmplxFile:
 
     def mesh(self) -> Mesh:
         """Without pose correctives, which BVH and glTF cannot carry."""
-        palette = np.array([_color(name) for name in JOINT_NAMES])
         sharpened = self._weights**4
-        colors = sharpened @ palette / sharpened.sum(axis=1, keepdims=True)
+        colors = sharpened @ outfit() / sharpened.sum(axis=1, keepdims=True)
         return Mesh(self._vertices, self._faces.astype(np.int64), self._weights, colors)
-
-
-def _color(joint: str) -> np.ndarray:
-    if JOINT[joint] >= JOINT["left_wrist"] or joint in ("neck", "head"):
-        return SKIN
-    return TROUSERS if joint.endswith(("pelvis", "hip", "knee", "ankle", "foot")) else SHIRT
 
 
 def _read(path: Path) -> list[np.ndarray]:

@@ -1,22 +1,27 @@
 """mannequin-x's wooden figure on the 55-joint skeleton."""
 
+from dataclasses import replace
+
 import numpy as np
 from mannequin import Mannequin
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from realizer.body.face import Face
-from realizer.body.mesh import SHIRT, SKIN, TROUSERS, Mesh
+from realizer.body.mesh import Mesh, outfit
 from realizer.body.skeleton import JOINT, JOINT_NAMES, Skeleton
 
 
 class WoodenMannequin:
+    """The package, whose version is pinned, keeps its unposed skin private; glTF needs just that."""
+
     def __init__(self, betas: np.ndarray) -> None:
         self._model = model = Mannequin("wooden", shape=betas[:10], flat_hand_mean=True)
         self._joints = np.array([JOINT[_our_name(name)] for name in model.joint_names])
-        # The package, whose version is pinned, keeps its skin private; glTF needs it unposed.
         self._vertices = np.array(model._identity["skin_vertices"], float)
-        skin = model._weights
-        self._parts = np.repeat(skin.skin_part_names or [], skin.skin_part_vertex_counts or [])
-        self._face = Face.from_head(self._vertices[self._parts == "head"])
+        self._pieces = _pieces(model.faces)
+        self._skull = self._pieces == self._pieces[self._vertices[:, 1].argmax()]
+        self._face = Face(self._vertices[self._skull])
 
         rest = np.zeros((len(JOINT_NAMES), 3))
         rest[self._joints] = model._identity["skin_bind_positions"]
@@ -28,16 +33,18 @@ class WoodenMannequin:
         weights = np.zeros((len(self._vertices), len(JOINT_NAMES)), np.float32)
         rows = np.arange(len(weights))[:, None]
         np.add.at(weights, (rows, self._joints[self._model._skin_joint_indices]), self._model._skin_weights)
-        body = Mesh(self._vertices, np.array(self._model.faces), weights, self._colors())
-        return self._face.added_to(body)
+        # Each wooden piece has one colour: that of the joint which moves it most.
+        leaders = [weights[self._pieces == piece].sum(axis=0).argmax() for piece in range(self._pieces.max() + 1)]
+        whole = Mesh(self._vertices, np.array(self._model.faces), weights, outfit()[leaders][self._pieces])
+        on_skull = self._skull[whole.faces[:, 0]]
+        body, skull = (replace(whole, faces=whole.faces[chosen]).trimmed() for chosen in (~on_skull, on_skull))
+        return Mesh.from_parts([body, self._face.dressed(skull)])
 
-    def _colors(self) -> np.ndarray:
-        """A shirt and trousers, which end where the figure's wooden parts do."""
-        x, y, _ = self._vertices.T
-        rest = self.skeleton.rest
-        wrists = (rest[JOINT["left_wrist"], 0] - rest[JOINT["right_wrist"], 0]) / 2
-        bare = np.isin(self._parts, ("head", "joint_L2", "joint_R2")) | (np.abs(x) > wrists)
-        return np.select([bare[:, None], y[:, None] < rest[JOINT["spine1"], 1]], [SKIN, TROUSERS], SHIRT)
+
+def _pieces(faces: np.ndarray) -> np.ndarray:
+    """For each vertex, the number of the connected piece that it is in."""
+    edges = (faces.ravel(), np.roll(faces, 1, axis=1).ravel())
+    return connected_components(coo_array((np.ones(faces.size), edges)), directed=False)[1]
 
 
 def _our_name(name: str) -> str:
