@@ -1,0 +1,118 @@
+"""How things are laid out: a sweep along each line, a circuit of a ring, or a dab on each of a scatter."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from planner.gestures.forms.manner import Depiction, Manner, hands_in
+from planner.gestures.forms.pen import densified
+from planner.gestures.forms.places import corners
+from planner.gestures.forms.sketch import FINGER, Sketch
+from planner.gestures.forms.stage import Stage, both_hands, in_order
+from planner.scene.measure.curves import Points, closed, from_complex
+from planner.scene.measure.layout import layout
+from planner.scene.thing import Thing
+from schemas.form import Form, Grip, Hand, Stroke
+
+MAX_THINGS = 80
+"""Of more, the most certain are enough to show the pattern."""
+MAX_LINES = 3
+DABS_A_HAND = 3
+HAND_GAP = 16.0
+"""Centimetres that the two hands' dabs keep between them."""
+
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
+_RING = from_complex(np.exp(1j * _ANGLES))
+_LINES = {
+    "row": [[(0, 0), (1, 0)]],
+    "column": [[(0, 0), (0, 1)]],
+    "diagonal": [[(0, 1), (1.2, 0)]],
+    "grid": [[(0, y), (3, y)] for y in range(3)],
+}
+_SCATTER = np.array([(0, 1), (3, 6), (4, 0), (7, 4), (10, 0.5), (11, 6.5)], float)
+
+ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter")
+
+
+def arrangement(things: Sequence[Thing], manner: Manner) -> Depiction:
+    """Of two or more things."""
+    certain = sorted(things, key=lambda thing: -thing.score)[:MAX_THINGS]
+    centres = np.array([corners(thing).mean(axis=0) for thing in certain])
+    found = layout(centres)
+    if found.kind == "line":
+        depiction = _lines([group.path for group in found.groups], manner)
+    elif found.kind == "scatter":
+        depiction = _scatter(centres, manner)
+    else:
+        depiction = _round(found.groups[0].path, found.kind, manner)
+    return depiction.of(things)
+
+
+def named_arrangement(name: str, manner: Manner) -> Depiction:
+    """One of `ARRANGEMENTS`."""
+    if name in _LINES:
+        return _lines(list(np.array(_LINES[name], float)), manner)
+    if name == "scatter":
+        return _scatter(_SCATTER, manner)
+    return _round(_RING[:-1] if name == "ring" else _RING[38:71], name, manner)
+
+
+def _lines(lines: list[Points], manner: Manner) -> Depiction:
+    """A flat hand sweeps along each, in reading order. Of many, the outer two and the middle one stand for all."""
+    dx, dy = np.abs(lines[0][1] - lines[0][0])
+    steep = dy > dx
+    lines = sorted(
+        (line[line[:, int(steep)].argsort()] for line in lines), key=lambda line: line[:, int(not steep)].sum()
+    )
+    shown = np.linspace(0, len(lines) - 1, min(len(lines), 2 if manner.quick else MAX_LINES)).round().astype(int)
+    grip = Grip(shape="FLAT", palm="DOWN" if steep else "IN")
+    stage = Stage.fit([np.vstack(lines)], grip, manner, 60.0)
+    strokes = tuple(Stroke(stage.points(lines[index], 1.0)) for index in shown)
+    form = Form((Hand(stage.sides[0], strokes, shape=grip.shape, palm=grip.palm),))
+    what = "a line" if len(lines) == 1 else f"{len(lines)} lines"
+    return Depiction("ARRANGEMENT", form, f"in {what}, swept with {hands_in(form)}")
+
+
+def _round(path: Points, kind: str, manner: Manner) -> Depiction:
+    """One finger goes along it, where two would mean one round thing."""
+    if kind == "ring":
+        path = closed(np.roll(path, -int(path[:, 1].argmin()), axis=0))
+    form = Sketch([densified(path)]).traced(manner, exact=True)
+    return Depiction(
+        "ARRANGEMENT", form, f"in {'a ring' if kind == 'ring' else 'an arc'}, traced with {hands_in(form)}"
+    )
+
+
+def _scatter(centres: Points, manner: Manner) -> Depiction:
+    """Each hand dabs on its own side, at things that lie far apart. A few get a finger, and a crowd an open hand."""
+    grip = FINGER if len(centres) <= 4 else Grip(shape="OPEN", palm="FORWARD DOWN")
+    spots = _spread(centres, 4 if manner.quick or not both_hands(manner) else 2 * DABS_A_HAND)
+    spots = spots[spots[:, 0].argsort()]
+    groups, stage = [spots], Stage.fit([spots], grip, manner)
+    if len(spots) > 3 and both_hands(manner):
+        halves = np.array_split(spots, 2)
+        shared = Stage.fit(halves, grip, manner)
+        # Both work from left to right, so the gap between their dabs of the same turn is what keeps them apart.
+        if (halves[1][:, 0] - halves[0][: len(halves[1]), 0]).min() * shared.scale >= HAND_GAP and (
+            len(spots) % 2 == 0 or (spots[-1, 0] - halves[0][-1, 0]) * shared.scale >= HAND_GAP
+        ):
+            groups, stage = halves, shared
+        else:
+            groups = [spots[np.linspace(0, len(spots) - 1, 4).round().astype(int)]]
+    hands = [
+        Hand(side, tuple(Stroke((spot,)) for spot in stage.points(group, 1.0)), shape=grip.shape, palm=grip.palm)
+        for side, group in zip(stage.sides, groups, strict=True)
+    ]
+    form = Form(in_order(*hands), together=len({len(hand.strokes) for hand in hands}) < len(hands))
+    return Depiction("ARRANGEMENT", form, f"here and there, dabbed with {hands_in(form)}")
+
+
+def _spread(centres: Points, count: int) -> Points:
+    """Up to `count` of them, each as far as possible from those before."""
+    chosen = [centres[np.linalg.norm(centres - centres.mean(axis=0), axis=1).argmax()]]
+    while len(chosen) < count:
+        distances = np.linalg.norm(centres[:, None] - np.array(chosen), axis=2).min(axis=1)
+        if distances.max() == 0:
+            break
+        chosen.append(centres[distances.argmax()])
+    return np.array(chosen)

@@ -1,0 +1,104 @@
+"""The space in front of the chest in which hands depict, and fitting a drawing into it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from planner.gestures.forms.manner import Manner, Place
+from planner.scene.measure.curves import Points
+from schemas.form import Grip, Hand, Vector
+from schemas.space import SHOULDER_X, shortfall, sign
+
+LOW, HIGH = np.array([-48.0, -40.0]), np.array([48.0, 6.0])
+"""The corners of the stage: from the waist to just under the chin."""
+HOME = np.array([0.0, -17.0])
+FINGERTIP_Z, PALM_Z = 43.0, 32.0
+"""Either way the wrist is about 10 cm clear of the chest."""
+COMFORT = 5.0
+"""The arm stays this far short of its full reach."""
+FULL_SPAN, PLACED_SPAN, QUICK_SPAN, LEAST_SPAN = 54.0, 34.0, 24.0, 12.0
+OFF_CENTRE = 15.0
+"""Farther to the side than this, a gesture belongs to the hand on that side."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Takes points of the picture to points of the plan."""
+
+    sides: tuple[str, ...]
+    """The hand that draws each of the paths that were fitted."""
+    grip: Grip
+    middle: Points
+    """The point of the picture that lands on `centre`."""
+    centre: Points
+    scale: float
+    """Centimetres a pixel."""
+    rightwards: int
+
+    @classmethod
+    def fit(cls, paths: Sequence[Points], grip: Grip, manner: Manner, span: float = FULL_SPAN) -> "Stage":
+        """Scale one path, or the paths on the picture's left and right, uniformly into comfortable reach."""
+        everything = np.vstack(paths)
+        extent = np.maximum(np.ptp(everything, axis=0), 1e-6)
+        sides = (side_for(manner),) if len(paths) == 1 else ("RIGHT", "LEFT")[:: manner.rightwards]
+        rest = HOME + np.array([sum(map(sign, sides)) * 9.0, 0.0])
+        wanted = rest if manner.place is None else spot(manner.place, manner)
+        scale = min(_span(manner, span) / extent.max(), *((HIGH - LOW) / extent))
+        stage = cls(sides, grip, everything.min(axis=0) + extent / 2, wanted, scale, manner.rightwards)
+        while True:
+            half = extent * stage.scale / 2
+            stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, LOW + half), HIGH - half))
+            if stage._reaches(paths):
+                return stage
+            stage = replace(stage, centre=stage.centre + (rest - stage.centre) * 0.08, scale=stage.scale * 0.98)
+
+    def points(self, path: Points, step: float = 0.5) -> tuple[Vector, ...]:
+        """Rounded to multiples of `step`."""
+        flat = (path - self.middle) * (self.rightwards, -1) * self.scale + self.centre
+        return tuple(rounded((x, y, depth(self.grip)), step) for x, y in flat.tolist())
+
+    def _reaches(self, paths: Sequence[Points]) -> bool:
+        for side, path in zip(self.sides, paths, strict=True):
+            # The picture's point that is farthest from this shoulder, give or take rounding.
+            shoulder = (np.array([sign(side) * SHOULDER_X, 0]) - self.centre) / self.scale * (self.rightwards, -1)
+            farthest = path[[np.linalg.norm(path - self.middle - shoulder, axis=1).argmax()]]
+            if shortfall(self.points(farthest)[0], side, self.grip) > -COMFORT - 1:
+                return False
+        return True
+
+
+def depth(grip: Grip) -> float:
+    return FINGERTIP_Z if grip.shape == "POINT" else PALM_Z
+
+
+def spot(place: Place, manner: Manner) -> Points:
+    """Where on the stage a place in the picture is."""
+    return HOME + (2 * np.array(place) - 1) * (40.0 * manner.rightwards, -24.0)
+
+
+def side_for(manner: Manner) -> str:
+    """The hand for a one-handed gesture: the one asked for, else the one on its side, else the right."""
+    x = 0.0 if manner.place is None else spot(manner.place, manner)[0]
+    return manner.hand or ("LEFT" if x > 3 else "RIGHT")
+
+
+def both_hands(manner: Manner) -> bool:
+    """Whether both hands are free, and can both get there."""
+    return manner.hand is None and (manner.place is None or abs(spot(manner.place, manner)[0]) <= OFF_CENTRE)
+
+
+def rounded(point: Sequence[float], step: float = 0.5) -> Vector:
+    x, y, z = (round(float(value) / step) * step for value in point)
+    return (x, y, z)
+
+
+def in_order(*hands: Hand) -> tuple[Hand, ...]:
+    """The right hand first, as plans list them."""
+    return tuple(sorted(hands, key=lambda hand: sign(hand.side)))
+
+
+def _span(manner: Manner, full: float) -> float:
+    if manner.size is not None:
+        return max(manner.size, LEAST_SPAN)
+    return min(full, QUICK_SPAN if manner.quick else full if manner.place is None else PLACED_SPAN)
