@@ -1,0 +1,84 @@
+"""What a noun can name in a picture, from WordNet. Nouns are lower case, and compounds are written with a space."""
+
+import gzip
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("people", "person"))
+_ALWAYS_PLURAL = {"glasses", "sunglasses", "scissors", "pants", "jeans", "shorts", "trousers", "binoculars", "clothes"}
+
+
+class _Table(NamedTuple):
+    senses: list[str]
+    nouns: dict[str, str]
+    plurals: dict[str, str]
+
+
+@cache
+def _table() -> _Table:
+    text = gzip.decompress(files("planner.language.wordnet").joinpath("nouns.tsv.gz").read_bytes()).decode()
+    senses, nouns, plurals = (part.split("\n") for part in text.split("\n\n"))
+    return _Table(senses, *(dict(line.split("\t") for line in part) for part in (nouns, plurals)))
+
+
+def is_visible(noun: str) -> bool:
+    """Whether WordNet lists this very word or compound with any sense that could be seen ("point", "water tower")."""
+    return noun in _table().nouns
+
+
+def is_concrete(noun: str) -> bool:
+    """Whether the usual sense is a thing that could be pointed out. An unlisted compound goes by its last word."""
+    return _table().nouns.get(head(noun), "0").startswith("1")
+
+
+def head(noun: str) -> str:
+    """The longest listed ending: "church tower" gives "tower", and "old water tower" gives "water tower"."""
+    words = noun.split()
+    return next(filter(is_visible, (" ".join(words[start:]) for start in range(len(words)))), noun)
+
+
+def singular(noun: str) -> str:
+    """The noun itself, unless it is the plural of a visible thing."""
+    before, space, word = noun.rpartition(" ")
+    if word in _ALWAYS_PLURAL or (word.endswith(("ss", "us")) and is_visible(word)):
+        return noun
+    regular = [word.removesuffix(ending) + stem for ending, stem in _PLURAL_ENDINGS if word.endswith(ending)]
+    forms = [form for form in (_table().plurals.get(word, ""), *regular) if is_visible(form)]
+    if is_visible(
+        word
+    ):  # Listed as it is: "windows" and "stairs" are plurals all the same, "lens" and "pasta" are not.
+        forms = [form for form in forms if word.endswith(("s", "men", "people", "eeth", "eet")) and len(form) > 2]
+    return before + space + next(iter(forms), word)
+
+
+def synonyms(noun: str) -> list[str]:
+    """Other words whose likeliest visible sense is this noun's: "sofa" gives "couch"."""
+    return [name for sense in _senses(noun)[:1] for name in _names(sense) if name != noun and _senses(name)[0] == sense]
+
+
+def hypernyms(noun: str) -> list[str]:
+    """What the noun's likeliest visible sense is a kind of, the nearest first: "poodle" gives "dog", later "animal"."""
+    above = [name for sense in _senses(head(noun))[:1] for one in _lineage(sense)[1:] for name in _names(one)]
+    return list(dict.fromkeys(name for name in [head(noun), *above] if name != noun))
+
+
+def is_a(noun: str, kind: str) -> bool:
+    """Whether the noun, in its likeliest visible sense, is another word for `kind` or is a kind of it."""
+    return kind == noun or kind in hypernyms(noun) or any(kind in _names(sense) for sense in _senses(head(noun))[:1])
+
+
+def _senses(noun: str) -> list[int]:
+    return [int(number) for number in _table().nouns.get(noun, "").split()[1:]]
+
+
+def _names(sense: int) -> list[str]:
+    return [name for name in _table().senses[sense].partition("\t")[0].split(",") if name]
+
+
+@lru_cache(maxsize=4096)
+def _lineage(sense: int) -> list[int]:
+    lineage = [sense]
+    for one in lineage:
+        lineage += [n for n in map(int, _table().senses[one].partition("\t")[2].split()) if n not in lineage]
+    return lineage

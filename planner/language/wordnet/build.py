@@ -1,0 +1,97 @@
+"""Rebuild `nouns.tsv.gz`: `python planner/language/wordnet/build.py`, with nltk and its `wordnet` corpus installed.
+
+The table has three parts, with an empty line between them:
+
+1. senses, one a line, numbered from 0: its names, then the numbers of the senses that it is a kind of;
+2. nouns: the noun, 1 if its usual sense is a visible thing, and its visible senses, the likeliest first;
+3. irregular plurals, each with its singular.
+"""
+
+import gzip
+from pathlib import Path
+from typing import Any
+
+VISIBLE = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "person", "plant")}
+ALSO_VISIBLE = (
+    "person.n.01 animal.n.01 plant.n.02 food.n.01 cloud.n.02 rainbow.n.01 fire.n.03 smoke.n.01 wave.n.01 "
+    "snow.n.02 water.n.01 soil.n.02 wood.n.01 coin.n.01 paper_money.n.01 sign.n.02 emblem.n.02 "
+    "logo.n.01 plane_figure.n.01 solid.n.03 tract.n.01 municipality.n.01 village.n.02 forest.n.01 paper.n.01 "
+    "rock.n.02 crowd.n.01 arrow.n.01 shadow.n.01 letter.n.02 digit.n.01 peak.n.04 horn.n.02 bubble.n.01 book.n.01"
+)
+"""Senses that WordNet files as substances, places, shapes or symbols, and their kinds."""
+NOT_CONCRETE = (
+    "gap thing object stuff way work part piece side end front back top bottom middle centre center edge corner "
+    "surface area place spot space position point line form shape figure size system unit level base world "
+    "one two three four five six seven eight nine ten zero million deal lot bit kind type sort matter "
+    "case course layer structure material product item means medium model pattern image picture photo photograph "
+    "scene view background foreground arrangement row good goods self someone somebody individual inside outside"
+)
+"""WordNet counts these as things, but speakers seldom mean one that could be pointed out."""
+CONCRETE = (
+    "sign cross star ring bow key school shadow speaker spring step track chest palm letter pole column pillar "
+    "tv sun fire heart board light"
+)
+"""The text that WordNet's counts come from seldom uses these for things; talk about a picture does."""
+NEWER = {
+    "smartphone": "cellular_telephone.n.01",
+    "hoodie": "sweatshirt.n.01",
+    "drone": "drone.n.04",
+}
+"""Words whose everyday sense WordNet lacks, or ranks low, each with the nearest sense that it has."""
+MIN_SHARE = 0.3
+"""Of a noun's uses, for it to be concrete."""
+
+
+def is_visible(sense: Any, roots: set[Any]) -> bool:
+    if sense.instance_hypernyms():
+        return False
+    return sense.lexname() in VISIBLE or not roots.isdisjoint([sense, *sense.closure(lambda one: one.hypernyms())])
+
+
+def weigh(lemmas: list[Any]) -> dict[Any, float]:
+    """How often each sense is meant. Without counts, a tiger is no fierce person, and a mug is no face."""
+    weights = {}
+    for rank, lemma in enumerate(lemmas, 1):
+        sense = lemma.synset()
+        # A capital marks a proper or a Latin name, except in what people make: Ferris wheel, TV.
+        if lemma.name().islower() or sense.lexname() in ("noun.artifact", "noun.food"):
+            figurative = sense.lexname() == "noun.person" or sense.usage_domains()
+            weights[sense] = lemma.count() + (0.2 if figurative else 1) / rank
+    return weights
+
+
+def read_nouns(wordnet: Any) -> dict[str, tuple[bool, list[Any]]]:
+    roots = {wordnet.synset(name) for name in ALSO_VISIBLE.split()}
+    nouns = {}
+    for name in sorted(wordnet.all_lemma_names("n")):
+        if len(name) < 2 or name.count("_") > 1 or not name.replace("_", "").replace("-", "").isalpha():
+            continue
+        weights = weigh(wordnet.lemmas(name, "n"))
+        visible = sorted((sense for sense in weights if is_visible(sense, roots)), key=lambda sense: -weights[sense])
+        if visible:
+            usual = sum(weights[sense] for sense in visible) >= MIN_SHARE * sum(weights.values())
+            concrete = (usual or name in CONCRETE.split()) and name not in NOT_CONCRETE.split()
+            nouns[name.replace("_", " ")] = concrete, visible[:3]
+    return nouns | {noun: (True, [wordnet.synset(sense)]) for noun, sense in NEWER.items()}
+
+
+def format_table(wordnet: Any) -> str:
+    nouns = read_nouns(wordnet)
+    used = {sense for _, senses in nouns.values() for sense in senses}
+    used |= {above for sense in used for above in sense.closure(lambda one: one.hypernyms())}
+    numbers = {sense: str(number) for number, sense in enumerate(sorted(used, key=lambda one: one.offset()))}
+    senses = []
+    for sense in numbers:
+        names = (name.lower().replace("_", " ") for name in sense.lemma_names())
+        names_here = dict.fromkeys(name for name in names if name in nouns and sense in nouns[name][1])
+        senses.append(f"{','.join(names_here)}\t{' '.join(sorted(numbers[one] for one in sense.hypernyms()))}")
+    entries = [f"{noun}\t{usual:d} {' '.join(map(numbers.__getitem__, its))}" for noun, (usual, its) in nouns.items()]
+    forms = (line.split()[:2] for line in wordnet.open("noun.exc"))
+    plurals = [f"{plural}\t{noun}" for plural, noun in forms if noun in nouns and plural != noun]
+    return "\n\n".join("\n".join(part) for part in (senses, entries, plurals))
+
+
+if __name__ == "__main__":
+    from nltk.corpus import wordnet
+
+    Path(__file__).with_name("nouns.tsv.gz").write_bytes(gzip.compress(format_table(wordnet).encode(), mtime=0))
