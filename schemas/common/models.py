@@ -17,6 +17,7 @@ MODELS = {
     "smolvlm": "HuggingFaceTB/SmolVLM-256M-Instruct",
     "voices": "rhasspy/piper-voices",
     "aligner": "facebook/wav2vec2-base-960h",
+    "embeddings": "Xenova/all-MiniLM-L6-v2",
     "whisper": "openai/whisper-base",
     "f5": "SWivid/F5-TTS",
     "vocoder": "charactr/vocos-mel-24khz",
