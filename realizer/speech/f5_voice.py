@@ -1,0 +1,49 @@
+"""Speech by F5-TTS, as in the paper. It gives no word times, so they are found as for a recording."""
+
+import io
+from contextlib import redirect_stdout
+from dataclasses import replace
+from importlib.resources import files
+
+import numpy as np
+
+from realizer.speech.hub import model_file
+from realizer.speech.language import speakable
+from realizer.speech.recording import Aligner
+from realizer.speech.text import as_spoken, sentences, tokenize
+from realizer.speech.utterance import Utterance
+from schemas.common.errors import require
+
+SPEED = 0.7
+
+_MODEL = "F5TTS_v1_Base"
+_REFERENCE = "infer/examples/basic/basic_ref_en.wav"
+_REFERENCE_TEXT = "Some call me nature, others call me mother nature."
+_MAX_CHARACTERS = 100
+"""F5-TTS splits longer text itself, and runs the parts in threads that race for one random generator."""
+
+
+class F5Speech:
+    def __init__(self) -> None:
+        api = require("f5_tts.api", "f5")
+        # Named here, the files are found offline; left to itself, F5-TTS asks the hub on every start.
+        weights = model_file("f5", f"{_MODEL}/model_1250000.safetensors")
+        model_file("vocoder", "pytorch_model.bin")
+        vocoder = model_file("vocoder", "config.yaml").parent
+        with redirect_stdout(io.StringIO()):
+            self._model = api.F5TTS(model=_MODEL, ckpt_file=str(weights), vocoder_local_path=str(vocoder))
+        self._aligner = Aligner()
+
+    def say(self, text: str) -> Utterance:
+        tokens, notices = speakable(tokenize(text), "en", "the voice f5")
+        pieces = [as_spoken(sentence) for sentence in sentences(tokens, _MAX_CHARACTERS)]
+        samples = np.concatenate([self._synthesize(piece) for piece in pieces if piece])
+        utterance = self._aligner.time(text, samples, self._model.target_sample_rate)
+        slips = [f"the voice f5 slipped: {notice}" for notice in utterance.notices[len(notices) :]]
+        return replace(utterance, notices=(*notices, *slips))
+
+    def _synthesize(self, text: str) -> np.ndarray:
+        reference = str(files("f5_tts").joinpath(_REFERENCE))
+        with redirect_stdout(io.StringIO()):
+            sound, _, _ = self._model.infer(reference, _REFERENCE_TEXT, text, speed=SPEED, seed=0, progress=None)
+        return np.clip(sound, -1, 1).astype(np.float32)

@@ -1,0 +1,94 @@
+"""The models that listen to a recording: Silero VAD for where speech is, wav2vec2 for its letters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from schemas.common.errors import require
+from schemas.common.models import load_model
+
+RATE = 16000
+
+_HOP = 320
+_MARGIN = 0.25
+"""Seconds heard on each side of a voiced span."""
+_LONGEST = 15.0
+_CONTEXT = 1.0
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Hearing:
+    """What was heard, frame by frame. Long silences have no frames."""
+
+    times: np.ndarray
+    """Seconds."""
+    scores: np.ndarray
+    """(frames, symbols) log-probabilities, less each frame's best."""
+    symbols: tuple[str, ...]
+    """Lower case. CTC's blank is the empty string, and the end of a word is a space."""
+
+
+class Listener:
+    def __init__(self) -> None:
+        torch = require("torch", "planner")
+        threads = torch.get_num_threads()
+        self._silero = require("silero_vad", "planner")
+        torch.set_num_threads(threads)  # Importing Silero sets one thread for the whole process.
+        self._vad = self._silero.load_silero_vad(sequence=True)
+
+        transformers = require("transformers", "planner")
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        model = load_model("aligner", transformers.Wav2Vec2ForCTC.from_pretrained)
+        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        tokenizer = load_model("aligner", transformers.Wav2Vec2CTCTokenizer.from_pretrained)
+        special = {tokenizer.pad_token: "", tokenizer.word_delimiter_token: " "}
+        names = tokenizer.convert_ids_to_tokens(list(range(model.config.vocab_size)))
+        self._symbols = tuple(special.get(name, name.lower()) for name in names)
+
+    def voiced(self, samples: np.ndarray) -> list[Span]:
+        """Where someone speaks, in samples at `RATE`, however quietly they were recorded."""
+        levelled = samples * np.float32(0.9 / np.abs(samples).max(initial=1e-4))
+        spans = self._silero.get_speech_timestamps_sequence(
+            levelled, self._vad, min_speech_duration_ms=100, min_silence_duration_ms=200
+        )
+        return [(span["start"] / RATE, span["end"] / RATE) for span in spans]
+
+    def hear(self, samples: np.ndarray, voiced: Sequence[Span]) -> Hearing:
+        times, scores = [], []
+        for (start, end), (keep_from, keep_to) in _windows(voiced):
+            first = max(round(start * RATE), 0)
+            heard = self._scores(samples[first : round(end * RATE)])
+            middles = (first + _HOP * (np.arange(len(heard)) + 0.5)) / RATE
+            kept = (middles >= keep_from) & (middles < keep_to)
+            times.append(middles[kept])
+            scores.append(heard[kept])
+        return Hearing(np.concatenate(times), np.concatenate(scores), self._symbols)
+
+    def _scores(self, samples: np.ndarray) -> np.ndarray:
+        import torch
+
+        normal = torch.from_numpy((samples - samples.mean()) / (samples.std() + 1e-7))
+        with torch.inference_mode():
+            logits = self._model(normal[None].to(self._model.device)).logits[0].cpu().numpy()
+        return logits - logits.max(axis=1, keepdims=True)
+
+
+def _windows(voiced: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
+    """Stretches to hear in one go, since attention's cost is quadratic, and the part of each that counts."""
+    groups: list[Span] = []
+    for start, end in voiced:
+        if groups and start - groups[-1][1] < 1.0 and end - groups[-1][0] < _LONGEST:
+            groups[-1] = (groups[-1][0], end)
+        else:
+            groups.append((start, end))
+    gaps = [(a[1] + b[0]) / 2 for a, b in pairwise(groups)]
+    for (start, end), earliest, latest in zip(groups, [0.0, *gaps], [*gaps, np.inf], strict=True):
+        start, end = max(start - _MARGIN, earliest), min(end + _MARGIN, latest)
+        cuts = np.linspace(start, end, 1 + int(np.ceil((end - start) / (_LONGEST + 2 * _MARGIN))))
+        for left, right in pairwise(cuts):
+            yield (max(left - _CONTEXT, start), min(right + _CONTEXT, end)), (left, right)

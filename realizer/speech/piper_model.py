@@ -1,0 +1,94 @@
+"""Finding and loading a Piper voice, so that it reports its timing and says the same text the same way."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from realizer.speech.hub import model_file
+from schemas.common.errors import InputError
+
+DEFAULT_VOICE = "en_US-ljspeech-medium"
+
+_NAME = re.compile(r"([a-z]{2,3})_[A-Z]{2}-\w+-(?:x_low|low|medium|high)")
+_NOISE_LENGTH = 100_003
+
+
+def is_file(voice: str) -> bool:
+    return voice.lower().endswith(".onnx")
+
+
+def find_voice(voice: str) -> tuple[Path, Path]:
+    """The model and its configuration, for a Piper name or the path of an .onnx file."""
+    if is_file(voice):
+        model = Path(voice).expanduser()
+        config = Path(f"{model}.json")
+        for path in (model, config):
+            if not path.is_file():
+                raise InputError("no such file; a Piper voice is NAME.onnx with NAME.onnx.json beside it", path)
+        return model, config
+    if not (match := _NAME.fullmatch(voice)):
+        raise InputError(f'unknown voice "{voice}": give a Piper name such as {DEFAULT_VOICE}, an .onnx file, or f5')
+    stem = f"{match[1]}/{voice.replace('-', '/')}/{voice}.onnx"
+    try:
+        return model_file("voices", stem), model_file("voices", f"{stem}.json")
+    except InputError as error:
+        raise InputError(f"cannot get the voice {voice}: either there is none of that name, or {error}") from error
+
+
+def load_voice(voice: str) -> Any:
+    """A `piper.PiperVoice`."""
+    import onnx
+    import onnxruntime
+    from google.protobuf.message import DecodeError
+    from piper import PiperConfig, PiperVoice
+    from piper.patch_voice_with_alignment import add_alignment_output
+
+    model_path, config_path = find_voice(voice)
+    try:
+        config = PiperConfig.from_dict(json.loads(config_path.read_bytes()))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError("this is not the configuration of a Piper voice", config_path) from error
+    try:
+        model = onnx.load(model_path, format="protobuf", load_external_data=False)
+        if len(model.graph.output) < 2:
+            add_alignment_output(model)
+    except (DecodeError, ValueError) as error:
+        raise InputError("this is not a Piper voice, or it is damaged", model_path) from error
+    _freeze_noise(model.graph)
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    # Threads that spin while they wait collapse when another program has a core.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    available = onnxruntime.get_available_providers()
+    providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
+    return PiperVoice(onnxruntime.InferenceSession(model.SerializeToString(), options, providers), config)
+
+
+def _freeze_noise(graph: Any) -> None:
+    """Replace the model's random numbers with a fixed table, repeated as far as needed.
+
+    Turning the noise off would be repeatable too, but flattens the intonation. ONNX Runtime's seed holds only
+    for a session's first run.
+    """
+    from onnx import helper, numpy_helper
+
+    table = np.random.RandomState(0).standard_normal(_NOISE_LENGTH).astype(np.float32)
+    constants = {"table": table, "zero": np.int64(0), "one": np.int64(1), "length": np.int64(_NOISE_LENGTH)}
+    graph.initializer.extend(numpy_helper.from_array(np.asarray(v), f"noise/{k}") for k, v in constants.items())
+    for index in reversed([i for i, node in enumerate(graph.node) if node.op_type == "RandomNormalLike"]):
+        like, out = graph.node[index].input[0], graph.node[index].output[0]
+        steps = [
+            ("Size", [like], f"{out}/size"),
+            ("Range", ["noise/zero", f"{out}/size", "noise/one"], f"{out}/range"),
+            ("Mod", [f"{out}/range", "noise/length"], f"{out}/index"),
+            ("Gather", ["noise/table", f"{out}/index"], f"{out}/flat"),
+            ("Shape", [like], f"{out}/shape"),
+            ("Reshape", [f"{out}/flat", f"{out}/shape"], out),
+        ]
+        del graph.node[index]
+        for operation, inputs, output in reversed(steps):
+            graph.node.insert(index, helper.make_node(operation, inputs, [output]))

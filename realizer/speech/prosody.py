@@ -1,0 +1,155 @@
+"""What the sound says about delivery: how much each word is stressed, and how far the jaw is open."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from realizer.speech.text import Token
+from realizer.speech.utterance import MOUTH_RATE, Utterance, Word
+from schemas.common.audio import resample
+
+VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
+PRIMARY_STRESS = "ˈ"
+PAUSE = 0.25
+"""The shortest gap between words, in seconds, that counts as silence."""
+
+_RATE = 8000
+_WINDOW = 320
+_PITCH_HZ = (65, 400)
+
+
+@dataclass(frozen=True)
+class TimedToken:
+    token: Token
+    start: float
+    end: float
+    vowel: float
+    """About when its stressed vowel sounds."""
+    phonemes: str
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    """Measures of a sound, `MOUTH_RATE` a second."""
+
+    level: np.ndarray
+    """Amplitude."""
+    sonority: np.ndarray
+    """Amplitude where vowels are strong and consonants weak."""
+    openness: np.ndarray
+    """Amplitude where the first formant lies when the jaw is low."""
+    semitones: np.ndarray
+    """Pitch, which means something in vowels only."""
+
+    @classmethod
+    def from_samples(cls, samples: np.ndarray, rate: int) -> "Contours":
+        padded = np.pad(resample(samples, rate, _RATE), _WINDOW // 2)
+        windows = sliding_window_view(padded, _WINDOW)[:: _RATE // MOUTH_RATE]
+        blocks = [_measure(windows[start : start + 2000]) for start in range(0, len(windows), 2000)]
+        return cls(*np.concatenate(blocks, axis=1))
+
+    def frames(self, start: float, end: float) -> slice:
+        """At least one frame."""
+        first = min(max(round(start * MOUTH_RATE), 0), len(self.level) - 1)
+        return slice(first, max(round(end * MOUTH_RATE), first + 1))
+
+
+def deliver(
+    samples: np.ndarray,
+    rate: int,
+    timed: Sequence[TimedToken],
+    notices: Sequence[str],
+    voiced: Sequence[tuple[float, float]] | None = None,
+) -> Utterance:
+    """Complete an utterance from its sound and word times. By default, it is voiced where its words are."""
+    contours = Contours.from_samples(samples, rate)
+    timed = [_trimmed(word, contours) for word in timed]
+    peaks = [_vowel_peak(word, contours) for word in timed]
+    words = tuple(
+        Word(word.token.text, word.token.offset, *(round(float(x), 3) for x in (word.start, word.end, peak, weight)))
+        for word, peak, weight in zip(timed, peaks, _prominences(timed, peaks, contours), strict=True)
+    )
+    spans = tuple(_spans(words) if voiced is None else voiced)
+    return Utterance(samples, rate, words, _mouth(contours, spans), spans, tuple(notices))
+
+
+def stressed_vowel(phonemes: Sequence[str]) -> int:
+    """The index of the last vowel with primary stress ("twenty FIVE"), or else of the first vowel."""
+    vowels = [index for index, phoneme in enumerate(phonemes) if phoneme[0] in VOWELS]
+    stressed = [index for index in vowels if index and phonemes[index - 1] == PRIMARY_STRESS]
+    return stressed[-1] if stressed else vowels[0] if vowels else len(phonemes) // 2
+
+
+def _measure(windows: np.ndarray) -> np.ndarray:
+    size = 2 * _WINDOW
+    power = np.abs(np.fft.rfft(windows * np.hanning(_WINDOW), size)) ** 2
+    hertz = np.fft.rfftfreq(size, 1 / _RATE)
+    bands = [(80, 4000), (300, 2500), (600, 1400)]
+    amplitudes = [np.sqrt(power[:, (hertz >= low) & (hertz <= high)].sum(axis=1)) for low, high in bands]
+    # Flattening the spectrum keeps a strong formant from passing for the pitch.
+    correlation = np.fft.irfft(np.sqrt(power) * (hertz < 1500))
+    shortest, longest = _RATE // _PITCH_HZ[1], _RATE // _PITCH_HZ[0]
+    period = shortest + correlation[:, shortest:longest].argmax(axis=1)
+    return np.array([*amplitudes, 12 * np.log2(_RATE / period)])
+
+
+def _trimmed(word: TimedToken, contours: Contours) -> TimedToken:
+    """Without the silence that a voice puts at the edge of a word next to a pause."""
+    frames = contours.frames(word.start, word.end)
+    level = contours.level[frames]
+    audible = (frames.start + np.flatnonzero(level >= 0.02 * level.max())) / MOUTH_RATE
+    start = audible[0] if audible[0] - word.start > 0.12 else word.start
+    end = audible[-1] if word.end - audible[-1] > 0.12 else word.end
+    return TimedToken(word.token, start, max(start, end), word.vowel, word.phonemes)
+
+
+def _vowel_peak(word: TimedToken, contours: Contours) -> float:
+    frames = contours.frames(word.start, word.end)
+    sonority = contours.sonority[frames]
+    times = (frames.start + np.arange(len(sonority))) / MOUTH_RATE
+    peak = times[np.argmax(sonority * np.exp(-0.5 * ((times - word.vowel) / 0.06) ** 2))]
+    return float(np.clip(peak, word.start, word.end))
+
+
+def _prominences(words: Sequence[TimedToken], peaks: Sequence[float], contours: Contours) -> np.ndarray:
+    """Loudness, pitch and length against the speaker's own usual, on top of whether the word carries stress."""
+    said = np.array([bool(word.phonemes) and word.end > word.start for word in words], dtype=bool)
+    if not said.any():
+        return np.zeros(len(words))
+    stressed = said & np.array([PRIMARY_STRESS in word.phonemes for word in words])
+    cues = np.zeros((len(words), 3))
+    for index in np.flatnonzero(said).tolist():
+        word, near = words[index], contours.frames(peaks[index] - 0.03, peaks[index] + 0.04)
+        cues[index] = (
+            20 * np.log10(contours.sonority[near].mean() + 1e-6) / 6,
+            np.median(contours.semitones[near]) / 4,
+            np.log2((word.end - word.start) / (len(word.phonemes) + 2)) / 0.7,
+        )
+    emphasis = np.clip(cues - np.median(cues[stressed if stressed.any() else said], axis=0), -1.5, 1.5).mean(axis=1)
+    return said * np.clip(np.where(stressed, 0.5, 0.2) + np.where(stressed, 0.35, 0.2) * emphasis, 0, 1)
+
+
+def _spans(words: Sequence[Word]) -> list[tuple[float, float]]:
+    spans: list[tuple[float, float]] = []
+    for word in words:
+        if spans and word.start - spans[-1][1] < PAUSE:
+            spans[-1] = (spans[-1][0], word.end)
+        elif word.end > word.start:
+            spans.append((word.start, word.end))
+    return spans
+
+
+def _mouth(contours: Contours, spans: Sequence[tuple[float, float]]) -> np.ndarray:
+    speaking = np.zeros(len(contours.openness), dtype=bool)
+    for span in spans:
+        speaking[contours.frames(*span)] = True
+    if not speaking.any():
+        return np.zeros(len(speaking), dtype=np.float32)
+    widest = np.percentile(contours.openness[speaking], 97) + 1e-9
+    opening = speaking * np.clip((np.cbrt(contours.openness / widest) - 0.2) / 0.8, 0, 1)
+    # A jaw has mass: it follows syllables, not pitch periods.
+    kernel = np.hanning(11)
+    smooth = np.convolve(np.pad(opening, len(kernel) // 2), kernel / kernel.sum(), mode="valid")
+    return np.clip(smooth, 0, 1).astype(np.float32)
