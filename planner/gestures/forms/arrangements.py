@@ -12,7 +12,7 @@ from planner.gestures.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import Points, closed, from_complex
 from planner.scene.measure.layout import layout
 from planner.scene.thing import Thing
-from schemas.form import Form, Grip, Hand, Stroke
+from schemas.form import Form, Grip, Stroke
 
 MAX_THINGS = 80
 """Of more, the most certain are enough to show the pattern."""
@@ -68,7 +68,7 @@ def _lines(lines: list[Points], manner: Manner) -> Depiction:
     grip = Grip(shape="FLAT", palm="DOWN" if steep else "IN")
     stage = Stage.fit([np.vstack(lines)], grip, manner, 60.0)
     strokes = tuple(Stroke(stage.points(lines[index], 1.0)) for index in shown)
-    form = Form((Hand(stage.sides[0], strokes, shape=grip.shape, palm=grip.palm),))
+    form = Form((stage.hand(stage.sides[0], strokes),))
     what = "a line" if len(lines) == 1 else f"{len(lines)} lines"
     return Depiction("ARRANGEMENT", form, f"in {what}, swept with {hands_in(form)}")
 
@@ -100,7 +100,7 @@ def _scatter(centres: Points, manner: Manner) -> Depiction:
         else:
             groups = [spots[np.linspace(0, len(spots) - 1, 4).round().astype(int)]]
     hands = [
-        Hand(side, tuple(Stroke((spot,)) for spot in stage.points(group, 1.0)), shape=grip.shape, palm=grip.palm)
+        stage.hand(side, (Stroke((spot,)) for spot in stage.points(group, 1.0)))
         for side, group in zip(stage.sides, groups, strict=True)
     ]
     form = Form(in_order(*hands), together=len({len(hand.strokes) for hand in hands}) < len(hands))

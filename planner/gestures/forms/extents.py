@@ -6,11 +6,13 @@ from planner.gestures.forms.manner import Depiction, Manner, hands_in
 from planner.gestures.forms.sketch import Sketch
 from planner.gestures.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import Points, rotated
-from schemas.form import Form, Grip, Hand, Stroke
+from schemas.form import Form, Grip, Stroke
 
 SPAN = 72.0
 HAND_GAP = 14.0
 """Centimetres between the palms' centres as they start."""
+SIDE_GAP = 9.0
+"""The least between two palms that face each other."""
 LEAST_LENGTH = 24.0
 THICK = 0.14
 """A thing wider than this share of its length is held in cupped hands, and a thinner one is pinched."""
@@ -18,29 +20,40 @@ STEEP = 55.0
 
 
 def extent(ends: Points, width: float, manner: Manner) -> Depiction:
-    """Both hands take hold of its middle and slide apart to its ends. One hand alone draws it as a line."""
+    """Both hands slide apart along something that lies, or up the sides of something that stands.
+
+    One hand alone draws it as a line.
+    """
     ends = _straightened(ends)
     dx, dy = ends[1] - ends[0]
-    slope = np.degrees(np.arctan2(abs(dy), abs(dx)))
-    if both_hands(manner) and (manner.size or SPAN) >= LEAST_LENGTH:
-        form = _slide(ends, "CUP" if width > THICK * np.hypot(dx, dy) else "PINCH", slope > STEEP, manner)
+    slope, thickness = np.degrees(np.arctan2(abs(dy), abs(dx))), width / np.hypot(dx, dy)
+    if slope > STEEP and dy > 0:
+        ends = ends[::-1]
+    if not both_hands(manner) or (manner.size or SPAN) < LEAST_LENGTH:
+        form = Sketch([ends]).traced(manner)
+    elif slope > STEEP:
+        form = _rise(ends, thickness, manner)
     else:
-        form = Sketch([ends[::-1] if slope > STEEP and dy > 0 else ends]).traced(manner)
+        form = _slide(ends, Grip(shape="CUP" if thickness > THICK else "PINCH", palm="DOWN"), manner)
     lie = "level" if slope < 15 else "upright" if slope > 75 else "slanting"
     return Depiction("EXTENT", form, f"long and {lie}, drawn out with {hands_in(form)}")
 
 
-def _slide(ends: Points, shape: str, steep: bool, manner: Manner) -> Form:
-    grip = Grip(shape=shape, palm="IN" if steep else "DOWN")
+def _slide(ends: Points, grip: Grip, manner: Manner) -> Form:
     middle = ends.mean(axis=0)
     stage = Stage.fit([np.array([middle, end]) for end in ends], grip, manner, SPAN)
-    share = min(HAND_GAP / stage.scale / float(np.linalg.norm(ends[1] - ends[0])), 0.8)
-    hands = [
-        Hand(
-            side, (Stroke(stage.points(np.array([middle + (end - middle) * share, end]))),), shape=shape, palm=grip.palm
-        )
-        for side, end in zip(stage.sides, ends, strict=True)
-    ]
+    share = min(HAND_GAP / stage.scale / float(np.ptp(ends[:, 0])), 0.8)
+    return _both([np.array([middle + (end - middle) * share, end]) for end in ends], stage)
+
+
+def _rise(ends: Points, thickness: float, manner: Manner) -> Form:
+    stage = Stage.fit([ends, ends], Grip(shape="FLAT", palm="IN"), manner)
+    half = max(SIDE_GAP / stage.scale, thickness * float(np.linalg.norm(ends[1] - ends[0]))) / 2
+    return _both([ends + np.array([side * half, 0]) for side in (-1, 1)], stage)
+
+
+def _both(paths: list[Points], stage: Stage) -> Form:
+    hands = [stage.hand(side, [Stroke(stage.points(path))]) for side, path in zip(stage.sides, paths, strict=True)]
     return Form(in_order(*hands), together=True)
 
 

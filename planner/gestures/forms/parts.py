@@ -9,6 +9,7 @@ from planner.gestures.forms.manner import Depiction, Manner, hands_in
 from planner.gestures.forms.pen import densified
 from planner.gestures.forms.sketch import Sketch
 from planner.gestures.forms.stage import COMFORT, PALM_Z, in_order, rounded
+from planner.scene.measure.axes import fold_scores
 from planner.scene.measure.curves import Points, arc_lengths, as_complex, ccma, closed, resampled
 from planner.scene.measure.parts import Part, centre_line, parts
 from planner.scene.measure.silhouette import CONTOUR_POINTS, Silhouette
@@ -37,6 +38,8 @@ class Mark:
 
 def in_parts(silhouette: Silhouette, outline: Sketch, rivals: Sequence[Silhouette], manner: Manner) -> Depiction | None:
     """`None` for a thing that has but one part worth a stroke. `outline` says whether two hands share it."""
+    if _is_radial(silhouette):
+        return None
     halved = outline.tilt is not None
     contour = resampled(closed(outline.curves[0]), CONTOUR_POINTS + 1)[:-1] if halved else silhouette.contour
     pieces = parts(contour)
@@ -51,6 +54,12 @@ def in_parts(silhouette: Silhouette, outline: Sketch, rivals: Sequence[Silhouett
     if not halved and manner.hand is None and len(chosen) > 2 and (landmark := _landmark(form)):
         return Depiction("TRACE", Form(in_order(*form.hands, landmark)), f"{note} while the other marks its edge")
     return Depiction("TRACE", form, note)
+
+
+def _is_radial(silhouette: Silhouette) -> bool:
+    """A star or a flower has several axes of symmetry, and is one shape however far its points stand out."""
+    scores = fold_scores(silhouette)
+    return bool(np.roll(scores, -int(scores.argmax()))[30:-30].max() > 0.85)
 
 
 def _mark(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Mark:

@@ -1,92 +1,129 @@
-"""From a dense curve to the few points of a hand's strokes: straight edges, real corners and smooth arcs."""
+"""From a dense curve to a hand's strokes: the straight edges and arcs that show the most of it for their time.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+Each stretch between two of the curve's key points can be drawn as an edge or as a circular arc. Either misses the
+curve by some amount and takes some time. For a given price of time, the best chain of them is a shortest path.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from planner.scene.measure.curves import Points, arc_lengths, as_complex, distance_to_segment, significance
+from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, significance
+from schemas.pace import edge_seconds
 
-TOLERANCES = (0.018, 0.024, 0.032, 0.042, 0.055, 0.07, 0.09, 0.12, 0.16, 0.22)
-"""From fine to coarse, as shares of the drawing's longer side."""
-CORNER_REACH = 0.035
-CORNER_DEGREES = 32.0
-CORNER_SHARE = 0.62
-"""A key point is a corner if this much of its turn happens within `CORNER_REACH` of it."""
-HAIRPIN_DEGREES = 115.0
-LONG_EDGE = 0.3
-STRAIGHT = 0.025
-"""An edge is straight if the curve strays from it by less than this share of its length."""
+PRICES = tuple(3e-5 * 1.6**step for step in range(16))
+"""What a second is worth in squared error along the curve, with the drawing's longer side as 1. From fine to coarse."""
+FINEST = 0.004
+MAX_KEYS = 36
+MAX_SWEEP = np.radians(200)
+ARC_STEP = np.radians(48)
+"""An arc gets a point at least this often, so that any spline through them stays on it."""
+KINK = np.radians(32)
+"""Two pieces that meet at less than this flow into one another."""
+LONG_EDGE = 0.25
+"""A longer straight edge is ruled even between arcs, since a spline would bow it."""
+
+_SWEEPS = np.linspace(1e-3, 1.5 * np.pi, 200)
+_BULGES = (_SWEEPS - np.sin(_SWEEPS)) / (8 * np.sin(_SWEEPS / 2) ** 2)
+"""The area between an arc and its chord of length 1."""
+_LENGTHS = np.linspace(0, 250, 126)
+_SECONDS = np.array([edge_seconds(length) for length in _LENGTHS])
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Run(NamedTuple):
     points: Points
-    span: float
-    """The longer side of the whole drawing."""
+    smooth: bool
 
-    def strokes(self, tolerance: float) -> list[tuple[Points, bool]]:
-        """Runs of key points that carry on from one another, each with whether it is smooth."""
-        keys = np.flatnonzero(self._significance > tolerance * self.span)
-        runs: list[tuple[list[int], bool]] = []
-        for run in self._between_corners(keys):
-            if len(run) == 2:
-                bulge, apex = self._bulge(*run)
-                if bulge > max(0.6 * tolerance * self.span, 0.11 * self._chord(*run)) and self._is_arc(*run, apex):
-                    run = [run[0], apex, run[1]]
-            if len(run) == 2 and runs and not runs[-1][1]:
-                runs[-1][0].append(run[1])
+
+class Piece(NamedTuple):
+    start: complex
+    end: complex
+    sweep: float
+    """The change of heading along it, in radians. A straight edge has none."""
+
+    def heading(self, at: float) -> complex:
+        return (self.end - self.start) * np.exp(1j * self.sweep * (at - 0.5))
+
+    def points(self) -> list[complex]:
+        """All but its start."""
+        if not self.sweep:
+            return [self.end]
+        shares = np.linspace(0, 1, 1 + max(2, int(np.ceil(abs(self.sweep) / ARC_STEP))))[1:-1]
+        bow = np.expm1(1j * self.sweep * shares) / np.expm1(1j * self.sweep)
+        return [*(self.start + (self.end - self.start) * bow), self.end]
+
+
+class Pen:
+    def __init__(self, curve: Points, span: float, scale: float, weights: NDArray[np.float64] | None = None) -> None:
+        """`span` is the drawing's longer side, `scale` makes centimetres, and `weights` say how much each point matters."""
+        ranks = significance(curve, FINEST * span)
+        keys = np.sort(np.argsort(-ranks, kind="stable")[: min(MAX_KEYS, np.count_nonzero(ranks))])
+        shares = np.gradient(arc_lengths(curve)) * (1 if weights is None else weights) / span**3
+        self._span, self._keys = span, as_complex(curve[keys])
+        first, last = np.triu_indices(len(keys), 1)
+        sweeps, errors, lengths = _fits(as_complex(curve), shares, keys[first], keys[last])
+        edges = 1 + np.abs(sweeps) / (np.pi / 2)  # as `schemas.pace` counts them
+        self._sweeps, self._errors, self._seconds = np.full((3, 2, len(keys), len(keys)), np.inf)
+        self._sweeps[:, first, last], self._errors[:, first, last] = sweeps, errors
+        self._seconds[:, first, last] = edges * np.interp(lengths * scale / edges, _LENGTHS, _SECONDS)
+
+    def runs(self, price: float) -> list[Run]:
+        """Strokes that carry on from one another."""
+        groups: list[list[Piece]] = []
+        for piece in self._pieces(price):
+            if groups and self._flows(groups[-1][-1], piece):
+                groups[-1].append(piece)
             else:
-                runs.append((run, len(run) > 2))
-        return [(self.points[run], smooth) for run, smooth in runs]
+                groups.append([piece])
+        runs: list[tuple[list[complex], bool]] = []
+        for group in groups:
+            points = [point for piece in group for point in piece.points()]
+            if len(points) == 1 and runs and not runs[-1][1]:
+                runs[-1][0].extend(points)
+            else:
+                runs.append(([group[0].start, *points], len(points) > 1))
+        return [Run(from_complex(np.array(points)), smooth) for points, smooth in runs]
 
-    @cached_property
-    def _significance(self) -> np.ndarray:
-        """Ramer-Douglas-Peucker's, less the points that it picks in the middle of a side parallel to its chord."""
-        ranks = significance(self.points, TOLERANCES[0] * self.span)
-        keys = np.flatnonzero(ranks).tolist()
-        for key in keys[1:-1]:
-            before, after = keys[keys.index(key) - 1], keys[keys.index(key) + 1]
-            if self._bulge(before, after)[0] < TOLERANCES[0] * self.span:
-                ranks[key] = 0
-                keys.remove(key)
-        return ranks
+    def _pieces(self, price: float) -> list[Piece]:
+        costs = self._errors + price * self._seconds
+        kinds, cheapest = costs.argmin(axis=0), costs.min(axis=0)
+        total, previous = np.zeros(len(self._keys)), [0]
+        for key in range(1, len(total)):
+            options = total[:key] + cheapest[:key, key]
+            previous.append(int(options.argmin()))
+            total[key] = options[previous[key]]
+        pieces, last = [], len(total) - 1
+        while last:
+            first = previous[last]
+            pieces.append(Piece(self._keys[first], self._keys[last], self._sweeps[kinds[first, last], first, last]))
+            last = first
+        return pieces[::-1]
 
-    @cached_property
-    def _local_turns(self) -> np.ndarray:
-        along, z = arc_lengths(self.points), as_complex(self.points)
-        before, after = (np.interp(along + side * CORNER_REACH * self.span, along, z) for side in (-1, 1))
-        return np.degrees(np.abs(np.angle((after - z) * (z - before).conj())))
+    def _flows(self, a: Piece, b: Piece) -> bool:
+        ruled = any(not piece.sweep and abs(piece.end - piece.start) > LONG_EDGE * self._span for piece in (a, b))
+        return bool(a.sweep or b.sweep) and not ruled and abs(np.angle(b.heading(0) * np.conj(a.heading(1)))) < KINK
 
-    def _between_corners(self, keys: np.ndarray) -> Iterator[list[int]]:
-        edges = np.diff(as_complex(self.points[keys]))
-        turns = np.degrees(np.abs(np.angle(edges[1:] * edges[:-1].conj())))
-        sharp = self._local_turns[keys[1:-1]] > np.maximum(CORNER_DEGREES, CORNER_SHARE * turns)
-        # A spline would bow a long straight side, and swing wide at a hairpin.
-        ruled = np.array([self._is_ruled(first, last) for first, last in pairwise(keys)])
-        corners = np.flatnonzero(sharp | ruled[:-1] | ruled[1:] | (turns > HAIRPIN_DEGREES)) + 1
-        for first, last in pairwise([0, *corners, len(keys) - 1]):
-            yield keys[first : last + 1].tolist()
 
-    def _is_ruled(self, first: int, last: int) -> bool:
-        chord = self._chord(first, last)
-        return chord > LONG_EDGE * self.span and self._bulge(first, last)[0] < STRAIGHT * chord
-
-    def _is_arc(self, first: int, last: int, apex: int) -> bool:
-        """Whether the curve bows to one side throughout, and does not zigzag."""
-        z = as_complex(self.points[first : last + 1] - self.points[first])
-        aside = (z * z[-1].conj()).imag
-        return bool(aside.mean() / (aside[apex - first] or np.inf) > 0.45)
-
-    def _chord(self, first: int, last: int) -> float:
-        return float(np.linalg.norm(self.points[last] - self.points[first]))
-
-    def _bulge(self, first: int, last: int) -> tuple[float, int]:
-        """How far the curve strays from the chord between two points, and where."""
-        distances = distance_to_segment(self.points[first : last + 1], self.points[first], self.points[last])
-        return float(distances.max()), first + int(distances.argmax())
+def _fits(z: NDArray, shares: NDArray, first: NDArray, last: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """The sweep, error and length of each stretch as an edge (row 0), and as the arc that encloses its area (row 1)."""
+    chords = z[last] - z[first]
+    lengths = np.maximum(np.abs(chords), 1e-9)
+    swept = np.concatenate([[0.0], np.cumsum((z[:-1].conj() * z[1:]).imag)])
+    bulges = (swept[last] - swept[first] + (z[last].conj() * z[first]).imag) / 2 / lengths**2
+    sweeps = np.copysign(np.interp(np.abs(bulges), _BULGES, _SWEEPS), bulges)
+    # Every stretch is sampled at the same number of points, in a frame where its chord runs from -1/2 to 1/2.
+    bounds = np.linspace(first, last + 1, 17, axis=1)
+    mass = np.diff(np.interp(bounds, np.arange(len(z) + 1), np.concatenate([[0.0], np.cumsum(shares)])))
+    samples = np.interp((bounds[:, 1:] + bounds[:, :-1] - 1) / 2, np.arange(len(z)), z)
+    local = (samples - (z[first] + z[last])[:, None] / 2) * np.exp(-1j * np.angle(chords))[:, None] / lengths[:, None]
+    off_edge = np.hypot(np.maximum(np.abs(local.real) - 0.5, 0), local.imag)
+    radii = 0.5 / np.abs(np.sin(sweeps / 2))
+    off_arc = np.abs(np.abs(local - 0.5j / np.tan(sweeps / 2)[:, None]) - radii[:, None])
+    errors = (np.stack([off_edge, off_arc]) ** 2 * mass).sum(axis=2) * lengths**2
+    errors[1, (np.abs(sweeps) > MAX_SWEEP) | (np.abs(sweeps) < KINK / 2)] = np.inf
+    errors[:, np.abs(chords) < 1e-6 * np.ptp(np.abs(z - z[0]))] = np.inf  # a loop never shrinks to a point
+    return np.stack([0 * sweeps, sweeps]), errors, np.stack([lengths, lengths * radii * np.abs(sweeps)])
 
 
 def densified(polyline: Points, count: int = 160) -> Points:

@@ -60,7 +60,7 @@ def _is_bar(axis: Elongation, fit: Primitive | None, manner: Manner) -> bool:
 
 def _bent_line(silhouette: Silhouette) -> Points | None:
     """The middle of a thing that is thin all along and not straight: a banana, an arch, a river."""
-    if silhouette.area > 0.3 * arc_lengths(silhouette.contour)[-1] ** 2 / 8:
+    if silhouette.area > 0.04 * arc_lengths(silhouette.contour)[-1] ** 2:
         return None
     line, width = centre_line(silhouette.contour)
     length = arc_lengths(line)[-1]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.gestures.forms.manner import Manner
-from planner.gestures.forms.pen import TOLERANCES, Curve, densified
+from planner.gestures.forms.pen import PRICES, Pen, Run, densified
 from planner.gestures.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.axes import symmetry
 from planner.scene.measure.curves import Points, as_complex, closed, rotated
 from planner.scene.measure.seesaw import cutting_point, seesaw
 from planner.scene.measure.silhouette import Silhouette
-from schemas.form import Form, Grip, Hand, Stroke
+from schemas.form import Form, Grip, Stroke
 from schemas.pace import natural_phases
 
 FINGER = Grip(shape="POINT")
@@ -57,25 +57,30 @@ class Sketch:
         paths = self.paths(np.vstack(self.curves))
         stage = Stage.fit(paths, FINGER, manner)
         span = float(np.ptp(np.vstack(paths), axis=0).max())
-        least_x = -np.inf if self.tilt is None else FINGER_GAP / 2 / stage.scale
-        curves = [Curve(np.maximum(curve, (least_x, -np.inf)), span) for curve in self.curves]
-        for tolerance in TOLERANCES:
-            form = self._form([run for curve in curves for run in curve.strokes(tolerance)], stage)
+        pens = [Pen(curve, span, stage.scale) for curve in self.curves]
+        for price in PRICES:
+            form = self._form([run for pen in pens for run in pen.runs(price)], stage)
             if exact or natural_phases(form).stroke <= (QUICK_SECONDS if manner.quick else seconds):
                 break
         return form
 
-    def _form(self, runs: list[tuple[Points, bool]], stage: Stage) -> Form:
-        fine = any(smooth for _, smooth in runs) or self.tilt or np.ptp(runs[0][0]) * stage.scale < 20
-        strokes = [
-            [Stroke(stage.points(path, 0.5 if fine else 1.0), smooth) for path in self.paths(points)]
-            for points, smooth in runs
-        ]
+    def _form(self, runs: list[Run], stage: Stage) -> Form:
+        if self.tilt is not None:
+            runs = [_off_axis(run, FINGER_GAP / 2 / stage.scale) for run in runs]
+        step = 0.5 if self.tilt or any(run.smooth for run in runs) else 1.0
+        strokes = [[Stroke(stage.points(path, step), run.smooth) for path in self.paths(run.points)] for run in runs]
         hands = [
-            Hand(side, own, shape=FINGER.shape)
+            stage.hand(side, own)
             for side, own in zip(stage.sides, zip(*strokes, strict=True), strict=True)
         ]
         return Form(in_order(*hands), together=len(hands) == 2)
+
+
+def _off_axis(run: Run, least: float) -> Run:
+    """The same half of a drawing, but never so near the axis that the fingertips would touch."""
+    points = np.maximum(run.points, (least, -np.inf))
+    moves = np.abs(np.diff(as_complex(points), prepend=np.inf)) > least / 2
+    return Run(points[moves], run.smooth and moves.sum() > 2)
 
 
 def _half(silhouette: Silhouette, contour: Points) -> Sketch | None:

@@ -1,13 +1,13 @@
 """The space in front of the chest in which hands depict, and fitting a drawing into it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from planner.gestures.forms.manner import Manner, Place
 from planner.scene.measure.curves import Points
-from schemas.form import Grip, Hand, Vector
+from schemas.form import Grip, Hand, Stroke, Vector
 from schemas.space import SHOULDER_X, shortfall, sign
 
 LOW, HIGH = np.array([-48.0, -40.0]), np.array([48.0, 6.0])
@@ -57,6 +57,9 @@ class Stage:
         """Rounded to multiples of `step`."""
         flat = (path - self.middle) * (self.rightwards, -1) * self.scale + self.centre
         return tuple(rounded((x, y, depth(self.grip)), step) for x, y in flat.tolist())
+
+    def hand(self, side: str, strokes: Iterable[Stroke]) -> Hand:
+        return Hand(side, tuple(strokes), shape=self.grip.shape, palm=self.grip.palm, fingers=self.grip.fingers)
 
     def _reaches(self, paths: Sequence[Points]) -> bool:
         for side, path in zip(self.sides, paths, strict=True):

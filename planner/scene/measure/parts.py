@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.scene.measure.curves import Points, arc_lengths, area, as_complex, closed, resampled, turning
+from planner.scene.measure.curves import Points, arc_lengths, area, as_complex, closed, from_complex, resampled, turning
 
 MAX_PARTS = 7
 HOLLOW_DEGREES = 22.0
 MAX_HOLLOWS = 8
+PROTRUSION = 1.9
+"""The way round a part is at least this many times the cut: a part stands out by more than a half circle does."""
 MIN_GAIN = 0.02
 """A cut must take this share of the whole's area out of the parts' convex hulls."""
 CUT_COST = 0.09
@@ -68,35 +70,33 @@ def parts(contour: Points) -> list[Part]:
 
 
 def centre_line(polygon: Points, start: int | None = None) -> tuple[Points, float]:
-    """The line along the middle of a thin polygon, from its corner `start` or from one tip, and its mean width."""
-    z = as_complex(polygon)
-    if start is None:
-        start = _tip(polygon)
+    """The line along the middle of a thin, evenly spaced polygon, from `start` or else a tip, and its mean width."""
+    z, index = as_complex(polygon), np.arange(len(polygon))
+    steps = np.arange(1, len(z) // 5)
+    # From a tip, the two sides run close together.
+    spread = np.abs(z.take(index[:, None] + steps, mode="wrap") - z.take(index[:, None] - steps, mode="wrap")).sum(1)
+    start = int(spread.argmin()) if start is None else start
+    tip = int(np.where(np.abs(index / len(z) - 0.5) < 0.17, np.roll(spread, -start), np.inf).argmin())
     loop = closed(np.roll(polygon, -start, axis=0))
-    along = arc_lengths(loop)
-    # The far tip is about halfway round, whether or not the polygon bends back towards its start.
-    halfway = np.abs(along / along[-1] - 0.5)
-    tip = int(np.argmax(np.abs(as_complex(loop) - z[start]) - along[-1] * 2 * np.maximum(halfway - 0.06, 0)))
-    line = (resampled(loop[: tip + 1], 40) + resampled(loop[tip:][::-1], 40)) / 2
-    return line, abs(area(polygon)) / max(float(arc_lengths(line)[-1]), 1e-9)
-
-
-def _tip(polygon: Points) -> int:
-    """The corner from which the two sides of an evenly spaced polygon run closest together."""
-    z, index = as_complex(polygon), np.arange(len(polygon))[:, None]
-    steps = np.arange(1, len(z) // 2, 3)
-    return int(np.abs(z.take(index + steps, mode="wrap") - z.take(index - steps, mode="wrap")).sum(axis=1).argmin())
+    sides = [as_complex(resampled(side, 160)) for side in (loop[: tip + 1], loop[tip:][::-1])]
+    line = (sides[0] + sides[1])[::4] / 2
+    for _ in range(2):  # round a bend the outer side is longer, and its even points lag
+        line = np.mean([side[np.abs(line[:, None] - side).argmin(axis=1)] for side in sides], axis=0)
+    middle = resampled(from_complex(np.append(line, sides[0][-1])), 40)
+    return middle, abs(area(polygon)) / max(float(arc_lengths(middle)[-1]), 1e-9)
 
 
 def _best_cut(part: Part, hollows: NDArray[np.int64], whole_area: float) -> tuple[float, tuple[Part, ...]]:
     """The gain of the best cut, from a hollow to another or straight across, and the two pieces."""
     z = as_complex(part.polygon)
     own = np.flatnonzero(np.isin(part.indices, hollows)).tolist()
-    pairs = {*combinations(own, 2), *(tuple(sorted((hollow, _across(part.polygon, hollow)))) for hollow in own)}
+    pairs = {*combinations(own, 2), *((min(h, end), max(h, end)) for h in own for end in _across(z, h))}
+    along = arc_lengths(closed(part.polygon))
     outline = part.polygon.astype(np.float32)
     best: tuple[float, tuple[Part, ...]] = (0.0, ())
     for first, last in sorted(pairs):
-        if not 3 < last - first < len(z) - 3:
+        sides = along[last] - along[first], along[-1] - along[last] + along[first]
+        if min(sides) <= PROTRUSION * abs(z[first] - z[last]) or not 3 < last - first < len(z) - 3:
             continue
         pieces = part.split(first, last)
         # A cut between two hollows explains both.
@@ -109,10 +109,11 @@ def _best_cut(part: Part, hollows: NDArray[np.int64], whole_area: float) -> tupl
     return best
 
 
-def _across(polygon: Points, corner: int) -> int:
-    """The nearest corner on the far side, of those that lie inwards from a hollow."""
-    z = as_complex(polygon)
-    before, after = z.take([corner - 3, corner + 3], mode="wrap")
-    inwards = np.abs(np.angle((z - z[corner]) * np.conj(1j * (after - before)))) < np.radians(65)
-    inwards[corner] = False
-    return int(np.where(inwards, np.abs(z - z[corner]), np.inf).argmin())
+def _across(z: NDArray[np.complex128], hollow: int) -> list[int]:
+    """Where a cut from a hollow may end: at the nearest point opposite, or in line with either of its sides."""
+    before, after = z.take([hollow - 6, hollow + 6], mode="wrap")
+    offsets, ends = z - z[hollow], []
+    for heading, degrees in ((1j * (after - before), 65), (z[hollow] - before, 8), (z[hollow] - after, 8)):
+        ahead = (np.abs(np.angle(offsets * np.conj(heading))) < np.radians(degrees)) & (offsets != 0)
+        ends.append(int(np.where(ahead, np.abs(offsets), np.inf).argmin()) if ahead.any() else hollow)
+    return ends
