@@ -55,7 +55,7 @@ class Face:
 
     def _eye(self, joint: str, side: int) -> list[Mesh]:
         x, gaze = side * _EYE_X, (joint, _IRIS_SHARE)
-        white = self._patch(x + 0.0155 * _U, _EYE_Y + 0.0115 * _V, 0.0007, _WHITE)
+        white = self._patch(x + 0.0155 * _U, _EYE_Y + 0.0115 * _V, 0.0015, _WHITE)
         iris = self._patch(x + 0.0092 * _U, _EYE_Y + 0.0102 * _V, 0.0065 * np.sqrt(_DOME), _IRIS, *gaze)
         glint = self._patch(x - 0.003 + 0.0022 * _U, _EYE_Y + 0.004 + 0.0022 * _V, 0.0068, _WHITE, *gaze)
         arch = 0.027 - 0.004 * (_U + 0.2 * side) ** 2

@@ -59,4 +59,6 @@ def _fault(
         return "its faces name vertices that it does not have"
     if weights.min() < -1e-6 or not np.allclose(weights.sum(axis=1), 1, atol=0.01):
         return "its skin weights do not add up to one"
+    if len(np.unique(regressor @ template, axis=0)) < joints:
+        return "two of its joints are in the same place"
     return None

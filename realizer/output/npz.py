@@ -1,0 +1,30 @@
+"""SMPL-X motion, with BEAT2's keys and AMASS's split ones."""
+
+from typing import BinaryIO
+
+import numpy as np
+
+from realizer.performance import Performance
+
+
+def write(performance: Performance, file: BinaryIO) -> None:
+    clip = performance.clip
+    poses = clip.poses.reshape(len(clip.poses), -1).astype(np.float32)
+    expressions = np.zeros((len(poses), 100)) if clip.expressions is None else clip.expressions
+    np.savez(
+        file,
+        allow_pickle=False,
+        poses=poses,
+        trans=clip.trans.astype(np.float32),
+        betas=performance.figure.betas.astype(np.float32),
+        expressions=expressions.astype(np.float32),
+        model="smplx2020",
+        gender=clip.gender,
+        mocap_frame_rate=int(clip.fps) if float(clip.fps).is_integer() else clip.fps,
+        surface_model_type="smplx",
+        root_orient=poses[:, :3],
+        pose_body=poses[:, 3:66],
+        pose_jaw=poses[:, 66:69],
+        pose_eye=poses[:, 69:75],
+        pose_hand=poses[:, 75:],
+    )

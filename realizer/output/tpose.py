@@ -1,0 +1,67 @@
+"""The rest pose of BVH and glTF files: a true T, which is what retargeting to another character assumes.
+
+SMPL-X's own rest pose has drooping arms and splayed legs and fingers. Straightening it changes the stored rotations,
+but no joint's position in any frame.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from realizer.body.clip import Clip
+from realizer.body.mesh import Mesh
+from realizer.body.rotations import matrix_from_rotvec
+from realizer.body.skeleton import JOINT_NAMES, PARENTS, Skeleton, joint
+from schemas.form import SIDES
+from schemas.space import sign
+
+_ARM = ("shoulder", "elbow", "wrist", "middle1")
+_LEG = ("hip", "knee", "ankle")
+_FINGERS = [tuple(f"{finger}{n}" for n in (1, 2, 3)) for finger in ("index", "middle", "ring", "pinky")]
+
+
+@dataclass(frozen=True, eq=False)
+class TPose:
+    source: Skeleton
+    turns: np.ndarray
+    """(55, 3, 3) each joint's world rotation, from SMPL-X's rest pose to the T."""
+    skeleton: Skeleton
+    """Standing on y = 0."""
+
+    @classmethod
+    def from_skeleton(cls, source: Skeleton) -> "TPose":
+        aims = _aims()
+        turns, rest = np.tile(np.eye(3), (len(JOINT_NAMES), 1, 1)), source.rest.copy()
+        for index, parent in enumerate(PARENTS[1:], start=1):
+            rest[index] = rest[parent] + turns[parent] @ source.offsets[index]
+            if index in aims:
+                child, direction = aims[index]
+                turns[index] = Rotation.align_vectors(direction, source.offsets[child])[0].as_matrix()
+            elif not JOINT_NAMES[index].endswith("ankle"):  # The soles stay level.
+                turns[index] = turns[parent]
+        ankles = [joint(side, "ankle") for side in SIDES]
+        rest[:, 1] -= source.floor + (rest - source.rest)[ankles, 1].mean()
+        return cls(source, turns, Skeleton(rest, floor=0.0))
+
+    def motion(self, clip: Clip) -> tuple[np.ndarray, np.ndarray]:
+        """Parent-relative rotations (T, 55, 3, 3) from the T, and the pelvis's world positions (T, 3)."""
+        above = self.turns[[0, *PARENTS[1:]]]
+        return above @ matrix_from_rotvec(clip.poses) @ self.turns.mT, self.source.rest[0] + clip.trans
+
+    def posed(self, mesh: Mesh) -> Mesh:
+        joints, weights = mesh.influences
+        arms = mesh.vertices[:, None] - self.source.rest[joints]
+        moved = np.einsum("vkij,vkj->vki", self.turns[joints], arms) + self.skeleton.rest[joints]
+        return replace(mesh, vertices=np.einsum("vk,vki->vi", weights, moved))
+
+
+def _aims() -> dict[int, tuple[int, tuple[int, int, int]]]:
+    """For each joint that is straightened, its child and the direction in which that lies."""
+    aims = {}
+    for side in SIDES:
+        for chain in (_LEG, _ARM, *_FINGERS):
+            direction = (0, -1, 0) if chain is _LEG else (sign(side), 0, 0)
+            aims |= {joint(side, name): (joint(side, child), direction) for name, child in pairwise(chain)}
+    return aims
