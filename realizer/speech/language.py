@@ -19,7 +19,7 @@ LANGUAGES = {
 
 _SURELY_ENGLISH = {"the", "this", "that", "and", "with", "you", "it", "it's", "here", "there", "they", "like", "have"}
 _SCRIPT_NAMES = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean"}
-_CONFIDENCE = 0.8
+_CONFIDENCE = 0.7
 
 
 def speakable(tokens: Sequence[Token], language: str, speaker: str) -> tuple[list[Token], list[str]]:
@@ -36,7 +36,7 @@ def speakable(tokens: Sequence[Token], language: str, speaker: str) -> tuple[lis
             raise InputError(f'the text is in {script} script ("{first.text[:30]}"), but {limit}')
         more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
         notices.append(f'left out "{first.text}"{more} in {script} script: {limit}')
-    if other := _other_language([token.text.lower() for token in kept if token.spoken], language):
+    if other := _other_language([token.text + token.pause for token in kept if token.spoken], language):
         notices.append(f"the text seems to be {LANGUAGES[other]}, but {limit}")
     return kept, notices
 
@@ -51,7 +51,8 @@ def _foreign_script(word: str) -> str | None:
 
 def _other_language(words: Sequence[str], language: str) -> str | None:
     # Loading the identifier takes half a second, which most English text can be spared.
-    if len(words) < 3 or (language == "en" and 12 * sum(word in _SURELY_ENGLISH for word in words) >= len(words)):
+    english = sum(word.lower().rstrip(",.?!") in _SURELY_ENGLISH for word in words)
+    if len(words) < 3 or (language == "en" and 12 * english >= len(words)):
         return None
     guess, confidence = _identifier().classify(" ".join(words))
     return guess if guess != language and guess in LANGUAGES and confidence > _CONFIDENCE else None

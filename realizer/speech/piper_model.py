@@ -71,8 +71,8 @@ def load_voice(voice: str) -> Any:
 def _freeze_noise(graph: Any) -> None:
     """Replace the model's random numbers with a fixed table, repeated as far as needed.
 
-    Turning the noise off would be repeatable too, but flattens the intonation. ONNX Runtime's seed holds only
-    for a session's first run.
+    The voice keeps the variation that it was tuned with, and the same text sounds the same whatever was said
+    before, which seeding a session would not give.
     """
     from onnx import helper, numpy_helper
 

@@ -13,6 +13,7 @@ class Word:
     """A word as typed. Times are seconds from the utterance's start."""
 
     text: str
+    """Without the punctuation around it."""
     offset: int
     """Index of its first character in the speech's text."""
     start: float
@@ -45,6 +46,8 @@ class Utterance:
         return next((word for word in self.words if offset < word.offset + len(word.text)), None)
 
     def time_at(self, offset: int) -> float:
-        """The time of a mark: its word's onset, or the end of the last word."""
+        """The time of a mark: its word's onset, or the end of the word that it follows at once or that is last."""
+        if ended := next((word for word in self.words if offset == word.offset + len(word.text)), None):
+            return ended.end
         word = self.word_at(offset)
         return word.start if word else self.words[-1].end if self.words else 0.0

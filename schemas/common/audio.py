@@ -20,8 +20,9 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
     import av
 
     try:
-        # An open file, so that FFmpeg does not take a name such as "take:1.wav" for a URL.
-        with Path(path).open("rb") as file, av.open(file, "r", metadata_errors="ignore") as container:
+        # FFmpeg opens nothing itself: it would take "take:1.wav" for a URL, and would follow a playlist anywhere.
+        options = {"protocol_whitelist": "none"}
+        with Path(path).open("rb") as file, av.open(file, "r", options=options, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise InputError("this file has no sound track", path)
             pieces, count = [], 0
