@@ -77,7 +77,7 @@ def _round(path: Points, kind: str, manner: Manner) -> Depiction:
     """One finger goes along it, where two would mean one round thing."""
     if kind == "ring":
         path = closed(np.roll(path, -int(path[:, 1].argmin()), axis=0))
-    form = Sketch([densified(path)]).traced(manner, exact=True)
+    form = Sketch.from_lines(densified(path)).traced(manner)
     return Depiction(
         "ARRANGEMENT", form, f"in {'a ring' if kind == 'ring' else 'an arc'}, traced with {hands_in(form)}"
     )

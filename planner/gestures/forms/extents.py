@@ -30,7 +30,7 @@ def extent(ends: Points, width: float, manner: Manner) -> Depiction:
     if slope > STEEP and dy > 0:
         ends = ends[::-1]
     if not both_hands(manner) or (manner.size or SPAN) < LEAST_LENGTH:
-        form = Sketch([ends]).traced(manner)
+        form = Sketch.from_lines(ends).traced(manner)
     elif slope > STEEP:
         form = _rise(ends, thickness, manner)
     else:

@@ -1,9 +1,12 @@
 """Shapes that the words name, drawn clean."""
 
+import math
+
 import numpy as np
 
 from planner.gestures.forms.extents import extent
 from planner.gestures.forms.manner import Depiction, Manner, hands_in
+from planner.gestures.forms.outlines import clean
 from planner.gestures.forms.pen import densified
 from planner.gestures.forms.sketch import Sketch
 from planner.scene.measure.curves import Points, from_complex
@@ -69,9 +72,9 @@ def named_shape(name: str, manner: Manner) -> Depiction:
     if name in _BARS:
         return extent(_BARS[name], 0.1, manner)
     if name in _LINES:
-        sketch = Sketch([densified(line) for line in _LINES[name]])
+        sketch = Sketch.from_lines(*map(densified, _LINES[name]))
     else:
-        sketch = Sketch.from_polygon(_OUTLINES[name] * _PIXELS, manner)
-    form = sketch.traced(manner, exact=True)
+        sketch = clean(_OUTLINES[name] * _PIXELS, manner)
+    form = sketch.traced(manner, math.inf)  # without its points, a star is no star
     article = "an" if name[0] in "aoLS" else "a"
     return Depiction("TRACE", form, f"{article} {name}, traced with {hands_in(form)}")

@@ -1,145 +1,130 @@
 """A complex thing drawn as a person would: two to four parts, each a simple stroke, with a lift between."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from planner.gestures.forms.manner import Depiction, Manner, hands_in
+from planner.gestures.forms.outlines import Half, loop, shared
 from planner.gestures.forms.pen import densified
-from planner.gestures.forms.sketch import Sketch
-from planner.gestures.forms.stage import COMFORT, PALM_Z, in_order, rounded
-from planner.scene.measure.axes import fold_scores
-from planner.scene.measure.curves import Points, arc_lengths, as_complex, ccma, closed, resampled
+from planner.gestures.forms.sketch import Passage, Sketch
+from planner.scene.measure.curves import Points, arc_lengths, closed, distances, resampled
 from planner.scene.measure.parts import Part, centre_line, parts
-from planner.scene.measure.silhouette import CONTOUR_POINTS, Silhouette
-from schemas.form import Form, Hand, Stroke
-from schemas.space import shortfall, sign
+from planner.scene.measure.silhouette import CONTOUR_POINTS
 
-PARTS_SECONDS = 4.0
 MAX_DRAWN = 4
 THIN = 0.11
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
-WORTH = 0.003
+WORTH = 0.004
 """A part is drawn if it brings the drawing this much nearer the contour on average, as a share of the longer side."""
-LANDMARK_GAP = 9.0
-"""Centimetres from the drawing's edge to the palm that marks it."""
-NUMBERS = {2: "two", 3: "three", 4: "four"}
+SIDE_BY_SIDE = 0.08
+"""Two limbs with this share of the longer side clear between them are drawn at once."""
+
+Weigh = Callable[[Points], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """One part as it is drawn."""
+    """A part, and the curve that stands for it."""
 
+    part: Part
     curve: Points
-    reversible: bool
-    """A limb is drawn outwards from the body. An outline may go either way."""
+    limb: bool
+    """The curve is its middle, from where it joins. Otherwise it is its outline."""
 
 
-def in_parts(silhouette: Silhouette, outline: Sketch, rivals: Sequence[Silhouette], manner: Manner) -> Depiction | None:
-    """`None` for a thing that has but one part worth a stroke. `outline` says whether two hands share it."""
-    if _is_radial(silhouette):
+def salient_marks(contour: Points, span: float, weigh: Weigh, *, halved: bool = False) -> list[Mark]:
+    """The largest part, and then each time the one that brings the drawing nearest to the contour.
+
+    A limb that is left out is not drawn. Any other part that is left out stays on its neighbour.
+    """
+    pieces = parts(contour, halved=halved)
+    marks = _marks(pieces, span, halved)
+    seen = contour[contour[:, 0] > 0] if halved else contour
+    weights, away = weigh(seen), {mark: distances(seen, mark.curve) / span for mark in marks}
+    chosen, missed = marks[:1], away.pop(marks[0])
+    while away and len(chosen) < MAX_DRAWN:
+        gains = {mark: float(np.mean(weights * np.maximum(missed - own, 0))) for mark, own in away.items()}
+        best = max(gains, key=lambda mark: gains[mark])
+        if gains[best] < WORTH * (1 if best.limb or halved else 3):
+            break
+        chosen.append(best)
+        missed = np.minimum(missed, away.pop(best))
+    kept = [mark.part for mark in marks if mark in chosen]
+    for mark in away:
+        host = next((index for index, part in enumerate(kept) if part.touches(mark.part)), None)
+        if host is not None and not mark.limb:
+            kept[host] = kept[host].joined(mark.part)
+    return _marks(kept, span, halved)
+
+
+def mirrored_parts(half: Half, span: float) -> Sketch:
+    """A symmetric thing, built from the ground up with both hands: trunk, then crown."""
+    contour = resampled(closed(half.curve), CONTOUR_POINTS + 1)[:-1]
+    marks = salient_marks(contour, span, lambda points: np.ones(len(points)), halved=True)
+    first, *rest = sorted(marks, key=lambda mark: -mark.curve[:, 1].mean())
+    curves = [first.curve if first.limb else first.curve[::-1]]
+    for mark in rest:
+        curves.append(_onwards(mark, curves[-1][-1]))
+    return Sketch.from_halves(curves, half.tilt)
+
+
+def one_handed_parts(marks: list[Mark]) -> Sketch:
+    """The body, and then each time the part that is nearest."""
+    curves, rest = [marks[0].curve], marks[1:]
+    while rest:
+        ways = {mark: _onwards(mark, curves[-1][-1]) for mark in rest}
+        nearest = min(rest, key=lambda mark: float(np.linalg.norm(ways[mark][0] - curves[-1][-1])))
+        rest.remove(nearest)
+        curves.append(ways[nearest])
+    return Sketch.from_lines(*curves)
+
+
+def two_handed_parts(marks: list[Mark], span: float) -> Sketch | None:
+    """Both hands round the body and each other bulk. Then limbs, in pairs or with the other hand as a landmark.
+
+    `None` if two hands cannot share the body.
+    """
+    both = {mark: None if mark.limb else shared(mark.curve) for mark in marks}
+    if both[marks[0]] is None:
         return None
-    halved = outline.tilt is not None
-    contour = resampled(closed(outline.curves[0]), CONTOUR_POINTS + 1)[:-1] if halved else silhouette.contour
-    pieces = parts(contour)
-    marks = [_mark(piece, pieces[:rank], silhouette.span, halved) for rank, piece in enumerate(pieces)]
-    seen = contour[contour[:, 0] > 1e-6] if halved else contour
-    weights = _distinctness(outline.paths(seen)[-1] + halved * silhouette.centroid, silhouette, rivals)
-    chosen = _salient(marks, seen / silhouette.span, weights, silhouette.span)
-    if len(chosen) < 2:
-        return None
-    form = replace(outline, curves=_ordered(chosen, upwards=halved)).traced(manner, PARTS_SECONDS)
-    note = f"in {NUMBERS[len(chosen)]} parts, traced with {hands_in(form)}"
-    if not halved and manner.hand is None and len(chosen) > 2 and (landmark := _landmark(form)):
-        return Depiction("TRACE", Form(in_order(*form.hands, landmark)), f"{note} while the other marks its edge")
-    return Depiction("TRACE", form, note)
+    passages = [passage for passage in both.values() if passage]
+    single = sorted((mark.curve for mark in marks if not both[mark]), key=lambda curve: curve[:, 0].mean())
+    while single:
+        if single[-1][:, 0].min() - single[0][:, 0].max() > SIDE_BY_SIDE * span:
+            passages.append(Passage((single.pop(0), single.pop())))
+        else:
+            curve = single.pop()
+            passages.append(Passage((None, curve) if curve[:, 0].mean() > passages[0].divide else (curve, None)))
+    return Sketch(passages)
 
 
-def _is_radial(silhouette: Silhouette) -> bool:
-    """A star or a flower has several axes of symmetry, and is one shape however far its points stand out."""
-    scores = fold_scores(silhouette)
-    return bool(np.roll(scores, -int(scores.argmax()))[30:-30].max() > 0.85)
+def _onwards(mark: Mark, pen: Points) -> Points:
+    """A limb is drawn outwards. An outline starts at whichever end is nearer."""
+    nearer = np.linalg.norm(mark.curve[[0, -1]] - pen, axis=1).argmin()
+    return mark.curve[::-1] if nearer and not mark.limb else mark.curve
+
+
+def _marks(pieces: Sequence[Part], span: float, halved: bool) -> list[Mark]:
+    return [_mark(piece, pieces[:rank], span, halved) for rank, piece in enumerate(pieces)]
 
 
 def _mark(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Mark:
     """A thin part's middle, or else its outline, open where it joins a larger part or the axis."""
-    polygon, count = part.polygon, len(part.polygon)
-    drawn_already = {ends for other in larger for ends in other.cuts.values()}
-    joints = [edge for edge, ends in part.cuts.items() if ends in drawn_already]
-    on_axis = halved & (np.abs(polygon[:, 0]) < 1e-6)
+    polygon = part.polygon
+    joints = [edge for edge, ends in part.cuts.items() if any(ends in other.cuts.values() for other in larger)]
+    on_axis = halved & (polygon[:, 0] <= 0)
     hidden = on_axis & np.roll(on_axis, -1)
     if not hidden.any():
-        base = joints[0] if joints else None
-        line, width = _middle(polygon, base)
+        line, width = centre_line(polygon, joints[0] if joints else None)
         if width < THIN * span and arc_lengths(line)[-1] > 2 * width:
-            return Mark(line, reversible=base is None)
+            return Mark(part, line, limb=True)
     hidden[joints] = True
-    if not hidden.any():
-        return Mark(densified(closed(np.roll(polygon, -int(polygon[:, 1].argmin()), axis=0))), reversible=True)
+    if not hidden.any() or hidden.all():
+        return Mark(part, loop(densified(closed(polygon))[:-1]), limb=False)
     # The stroke runs from the end of the longest hidden stretch round to its start.
     lengths = np.diff(arc_lengths(closed(polygon)))
     starts = np.flatnonzero(hidden & ~np.roll(hidden, 1))
-    stretches = [(int(start), int(np.roll(hidden, -start).argmin())) for start in starts] or [(0, 1)]
+    stretches = [(int(start), int(np.roll(hidden, -start).argmin())) for start in starts]
     start, steps = max(stretches, key=lambda s: np.roll(lengths, -s[0])[: s[1]].sum())
-    return Mark(densified(np.roll(polygon, -start - steps, axis=0)[: count - steps + 1]), reversible=True)
-
-
-def _middle(polygon: Points, base: int | None) -> tuple[Points, float]:
-    """The centre line, from the middle of the edge `base` if there is one."""
-    if base is None:
-        return centre_line(resampled(closed(polygon), 81)[:-1])
-    rolled = np.roll(polygon, -base - 1, axis=0)
-    loop = closed(np.vstack([(rolled[0] + rolled[-1]) / 2, rolled]))
-    return centre_line(ccma(resampled(loop, 81)[:-1]), 0)
-
-
-def _distinctness(points: Points, silhouette: Silhouette, rivals: Sequence[Silhouette]) -> np.ndarray:
-    """A weight for each point of the contour, which grows with its distance from the neighbours' contours."""
-    if not rivals:
-        return np.ones(len(points))
-    own = (points - silhouette.centroid) / np.sqrt(silhouette.area)
-    apart = np.mean([_distances(own, (r.contour - r.centroid) / np.sqrt(r.area)) for r in rivals], axis=0)
-    weights = 0.05 + apart
-    return weights / weights.mean()
-
-
-def _salient(marks: Sequence[Mark], contour: Points, weights: np.ndarray, span: float) -> list[Mark]:
-    """The largest part, and then each time the one that brings the drawing nearest to the contour."""
-    distances = {mark: _distances(contour, mark.curve / span) for mark in marks}
-    chosen, missed = [marks[0]], distances.pop(marks[0])
-    while distances and len(chosen) < MAX_DRAWN:
-        gains = {mark: np.mean(weights * np.maximum(missed - own, 0)) for mark, own in distances.items()}
-        best = max(gains, key=lambda mark: gains[mark])
-        if gains[best] < WORTH * (3 if len(chosen) == 1 else 1):
-            break
-        chosen.append(best)
-        missed = np.minimum(missed, distances.pop(best))
-    return chosen
-
-
-def _ordered(marks: list[Mark], upwards: bool) -> list[Points]:
-    """An upright symmetric thing is built from the ground. Any other starts with its body, and goes on to what is near."""
-    if upwards:
-        marks = sorted(marks, key=lambda mark: -mark.curve[:, 1].mean())
-    first, *rest = marks
-    curves = [first.curve[::-1] if upwards and first.reversible else first.curve]
-    while rest:
-        ways = [(m, m.curve[::way]) for m in (rest[:1] if upwards else rest) for way in (1, -1)[: 1 + m.reversible]]
-        mark, curve = min(ways, key=lambda way: float(np.linalg.norm(way[1][0] - curves[-1][-1])))
-        rest.remove(mark)
-        curves.append(curve)
-    return curves
-
-
-def _landmark(form: Form) -> Hand | None:
-    """The idle hand, held flat beside the drawing on its own side, where the other arm never passes."""
-    side = "LEFT" if form.hands[0].side == "RIGHT" else "RIGHT"
-    x, y, _ = max((p for stroke in form.hands[0].strokes for p in stroke.points), key=lambda p: sign(side) * p[0])
-    place = rounded((x + sign(side) * LANDMARK_GAP, min(max(y, -28), -8), PALM_Z), 1.0)
-    hand = Hand(side, (Stroke((place,)),), shape="FLAT", palm="IN", fingers="FORWARD")
-    return hand if sign(side) * place[0] > 4 and shortfall(place, side, hand) <= -COMFORT else None
-
-
-def _distances(points: Points, curve: Points) -> np.ndarray:
-    return np.abs(as_complex(points)[:, None] - as_complex(curve)).min(axis=1)
+    return Mark(part, densified(np.roll(polygon, -start - steps, axis=0)[: len(polygon) - steps + 1]), limb=False)

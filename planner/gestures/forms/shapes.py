@@ -1,15 +1,20 @@
 """A thing's shape: as an extent, a clean primitive, one outline, or part by part."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from planner.gestures.forms.extents import extent
 from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.parts import in_parts
-from planner.gestures.forms.sketch import Sketch
-from planner.scene.measure.axes import Elongation, elongation
+from planner.gestures.forms.contrast import Contrast
+from planner.gestures.forms.outlines import clean, half_of, loop
+from planner.gestures.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
+from planner.gestures.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
+from planner.gestures.forms.stage import both_hands
+from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
 from planner.scene.measure.parts import centre_line
 from planner.scene.measure.primitives import Primitive, primitive
@@ -17,6 +22,8 @@ from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
 
 MAX_NEIGHBOURS = 4
+PASSAGE_SECONDS = 0.9
+_PARTS = {1: "its outline", 2: "in two parts", 3: "in three parts", 4: "in four parts"}
 FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
 BLEMISH = 0.06
@@ -33,22 +40,33 @@ def shape(thing: Thing, manner: Manner, neighbours: Sequence[Thing] = ()) -> Dep
 def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing]) -> Depiction:
     axis, fit = elongation(silhouette), primitive(silhouette)
     if manner.parts and (line := _bent_line(silhouette)) is not None:
-        return _trace("its curve", Sketch([line]), manner)
+        return _trace("its curve", Sketch.from_lines(line), manner, SECONDS)
     if _is_bar(axis, fit, manner):
         return extent(axis.ends, axis.width, manner)
     if fit and _is_clean(fit, silhouette):
         name = "an ellipse" if fit.name == "ellipse" else f"a {fit.name}"
-        return _trace(name, Sketch.from_polygon(_levelled(fit), manner), manner, exact=True)
-    outline = Sketch.from_outline(silhouette, silhouette.contour, manner)
-    if manner.parts and not manner.quick:
-        rivals = [Silhouette.from_mask(neighbour.mask) for neighbour in neighbours]
-        if depiction := in_parts(silhouette, outline, rivals, manner):
-            return depiction
-    return _trace("its outline", outline, manner)
+        return _trace(name, clean(_levelled(fit), manner), manner, math.inf)
+    half = half_of(silhouette, silhouette.contour) if both_hands(manner) else None
+    outline = Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(silhouette.contour))
+    if manner.quick or not manner.parts or is_radial(silhouette):
+        return _trace("its outline", outline, manner, QUICK_SECONDS if manner.quick else SECONDS)
+    if half:
+        sketch = mirrored_parts(half, silhouette.span)
+        count = len(sketch.passages)
+        return _trace(_PARTS[count], sketch if count > 1 else outline, manner, SECONDS)
+    contrast = Contrast(silhouette, [Silhouette.from_mask(neighbour.mask) for neighbour in neighbours])
+    return _in_parts(silhouette, contrast, manner)
 
 
-def _trace(what: str, sketch: Sketch, manner: Manner, *, exact: bool = False) -> Depiction:
-    form = sketch.traced(manner, exact=exact)
+def _in_parts(silhouette: Silhouette, contrast: Contrast, manner: Manner) -> Depiction:
+    marks = salient_marks(silhouette.contour, silhouette.span, contrast.weigh)
+    sketch = two_handed_parts(marks, silhouette.span) if both_hands(manner) else None
+    seconds = PASSAGE_SECONDS * len(sketch.passages) + 0.6 if sketch else SECONDS + 0.2 * (len(marks) - 1)
+    return _trace(_PARTS[len(marks)], replace(sketch or one_handed_parts(marks), weigh=contrast.weigh), manner, seconds)
+
+
+def _trace(what: str, sketch: Sketch, manner: Manner, seconds: float) -> Depiction:
+    form = sketch.traced(manner, seconds)
     return Depiction("TRACE", form, f"{what}, traced with {hands_in(form)}")
 
 
@@ -67,8 +85,8 @@ def _bent_line(silhouette: Silhouette) -> Points | None:
     radii = np.array([_inside(silhouette.contour, point) for point in line[4:-4]])
     even = radii.min() > 0.2 * width - 0.01 * length and radii.max() < 0.8 * width + 0.01 * length
     covers = max(-_inside(np.vstack([line, line[::-1]]), point) for point in silhouette.contour[::4]) < 1.2 * width
-    bent = distance_to_segment(line, line[0], line[-1]).max() > max(0.1 * length, 0.6 * width)
-    return line if length > 4 * width and even and covers and bent else None
+    bent = distance_to_segment(line, line[0], line[-1]).max() > max(0.12 * length, 0.9 * width)
+    return line if length > 5 * width and even and covers and bent else None
 
 
 def _is_clean(fit: Primitive, silhouette: Silhouette) -> bool:

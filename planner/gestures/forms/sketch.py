@@ -1,100 +1,105 @@
-"""A line drawing, and tracing it with one index finger or with two in as much detail as time allows."""
+"""A line drawing, and tracing it with one index finger or with two, in as much detail as time allows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from planner.gestures.forms.manner import Manner
-from planner.gestures.forms.pen import PRICES, Pen, Run, densified
-from planner.gestures.forms.stage import Stage, both_hands, in_order
-from planner.scene.measure.axes import symmetry
-from planner.scene.measure.curves import Points, as_complex, closed, rotated
-from planner.scene.measure.seesaw import cutting_point, seesaw
-from planner.scene.measure.silhouette import Silhouette
+from planner.gestures.forms.pen import PRICES, Pen, Run
+from planner.gestures.forms.stage import Stage, in_order
+from planner.scene.measure.curves import Points, as_complex, rotated
 from schemas.form import Form, Grip, Stroke
 from schemas.pace import natural_phases
 
 FINGER = Grip(shape="POINT")
 FINGER_GAP = 4.0
 """Centimetres between two fingertips where they meet."""
-OUTLINE_SECONDS, QUICK_SECONDS = 3.4, 1.7
-MAX_TILT, UPRIGHT = 15, 3
-"""Degrees. Two hands share a drawing whose axis leans by at most the first; up to the second it is set straight."""
-SYMMETRIC, NEARLY_SYMMETRIC = 0.9, 0.75
-MISMATCH = 0.055
-"""A thing of thin parts overlaps its mirror image poorly. It is symmetric if no point is farther off than this."""
+LANDMARK_GAP = 8.0
+"""A finger that holds its place stays this far to the side of what the other draws."""
+SECONDS, QUICK_SECONDS = 3.4, 1.7
+SPANS = {1: 54.0, 2: 64.0}
+"""The longer side of a full drawing, by the number of hands."""
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """What is drawn from one lift to the next."""
+
+    curves: tuple[Points | None, ...]
+    """Dense, in the picture's axes: one, or one each for the hands on its left and right. `None` holds that hand."""
+    divide: float | None = None
+    """The x at which the two hands meet. Each keeps to its side."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    curves: list[Points]
-    """Dense, in the picture's axes and in drawing order. The hand lifts between them."""
-    tilt: float | None = None
-    """If set, the curves are the right half of a drawing about x = 0, which leans by this many degrees."""
+    passages: list[Passage]
+    tilt: float = 0.0
+    """Degrees by which the whole is turned when it is drawn."""
+    mirrored: bool = False
+    """The left curves are mirror images of the right, about x = 0."""
+    weigh: Callable[[Points], np.ndarray] | None = None
+    """How much each point of a curve matters, where detail has to go."""
 
     @classmethod
-    def from_outline(cls, silhouette: Silhouette, contour: Points, manner: Manner) -> "Sketch":
-        """Once round a contour from the top: with both hands if it is symmetric."""
-        contour = densified(closed(contour))[:-1]
-        if both_hands(manner) and (half := _half(silhouette, contour)):
-            return half
-        return cls([closed(np.roll(contour, -int((contour @ (0.3, 1)).argmin()), axis=0))])
+    def from_lines(cls, *curves: Points) -> "Sketch":
+        """For one hand."""
+        return cls([Passage((curve,)) for curve in curves])
 
     @classmethod
-    def from_polygon(cls, polygon: Points, manner: Manner) -> "Sketch":
-        """The same for a clean clockwise polygon, whose corners stay exact."""
-        return cls.from_outline(Silhouette(polygon), polygon, manner)
+    def from_halves(cls, halves: list[Points], tilt: float) -> "Sketch":
+        """For both hands, from the right half of a symmetric drawing."""
+        return cls([Passage((half * (-1, 1), half), 0.0) for half in halves], tilt, mirrored=True)
 
-    def paths(self, curve: Points) -> list[Points]:
-        """What each hand does for one curve, the hand on the picture's left first."""
-        return [curve] if self.tilt is None else [rotated(curve * (side, 1), self.tilt) for side in (-1, 1)]
-
-    def traced(self, manner: Manner, seconds: float = OUTLINE_SECONDS, *, exact: bool = False) -> Form:
-        """The finest version whose stroke takes at most `seconds`, or else the coarsest.
-
-        An `exact` drawing has nothing to spare: a star takes its time, since without its points it is no star.
-        """
-        paths = self.paths(np.vstack(self.curves))
-        stage = Stage.fit(paths, FINGER, manner)
+    def traced(self, manner: Manner, seconds: float = SECONDS) -> Form:
+        """The finest version whose stroke takes at most `seconds`, or else the coarsest."""
+        by_hand = zip(*(passage.curves for passage in self.passages), strict=True)
+        paths = [rotated(np.vstack([curve for curve in own if curve is not None]), self.tilt) for own in by_hand]
+        stage = Stage.fit(paths, FINGER, manner, SPANS[len(paths)])
         span = float(np.ptp(np.vstack(paths), axis=0).max())
-        pens = [Pen(curve, span, stage.scale) for curve in self.curves]
+        pens = [
+            [None if c is None else Pen(c, span, stage.scale, self.weigh and self.weigh(c)) for c in curves]
+            for curves in (passage.curves[self.mirrored :] for passage in self.passages)
+        ]
         for price in PRICES:
-            form = self._form([run for pen in pens for run in pen.runs(price)], stage)
-            if exact or natural_phases(form).stroke <= (QUICK_SECONDS if manner.quick else seconds):
+            form = self._form([[pen.runs(price) if pen else [] for pen in own] for own in pens], stage)
+            if natural_phases(form).stroke <= seconds:
                 break
         return form
 
-    def _form(self, runs: list[Run], stage: Stage) -> Form:
-        if self.tilt is not None:
-            runs = [_off_axis(run, FINGER_GAP / 2 / stage.scale) for run in runs]
-        step = 0.5 if self.tilt or any(run.smooth for run in runs) else 1.0
-        strokes = [[Stroke(stage.points(path, step), run.smooth) for path in self.paths(run.points)] for run in runs]
-        hands = [
-            stage.hand(side, own)
-            for side, own in zip(stage.sides, zip(*strokes, strict=True), strict=True)
-        ]
-        return Form(in_order(*hands), together=len(hands) == 2)
+    def _form(self, drawn: list[list[list[Run]]], stage: Stage) -> Form:
+        """`drawn` has the runs of each passage and hand."""
+        hands: list[list[Run]] = [[] for _ in stage.sides]
+        for passage, runs in zip(self.passages, drawn, strict=True):
+            if self.mirrored:
+                runs = [[Run(run.points * (-1, 1), run.smooth) for run in runs[0]], runs[0]]
+            for index, (own, side) in enumerate(zip(runs, (-1, 1), strict=False)):
+                if not own:
+                    own = [_landmark(hands[index][-1], runs[1 - index], side, LANDMARK_GAP / stage.scale)]
+                elif passage.divide is not None:
+                    own = _kept_aside(own, passage.divide, side, FINGER_GAP / 2 / stage.scale)
+                hands[index] += own
+        step = 0.5 if self.tilt or any(run.smooth for runs in hands for run in runs) else 1.0
+        strokes = [[Stroke(stage.points(rotated(r.points, self.tilt), step), r.smooth) for r in runs] for runs in hands]
+        return Form(in_order(*map(stage.hand, stage.sides, strokes)), together=len(hands) == 2)
 
 
-def _off_axis(run: Run, least: float) -> Run:
-    """The same half of a drawing, but never so near the axis that the fingertips would touch."""
-    points = np.maximum(run.points, (least, -np.inf))
-    moves = np.abs(np.diff(as_complex(points), prepend=np.inf)) > least / 2
-    return Run(points[moves], run.smooth and moves.sum() > 2)
+def _kept_aside(runs: list[Run], divide: float, side: int, least: float) -> list[Run]:
+    """The same, but never so near the other hand's side that the fingertips would touch."""
+    kept: list[Run] = []
+    for run in runs:
+        points = np.column_stack([side * np.maximum(side * run.points[:, 0], side * divide + least), run.points[:, 1]])
+        if kept:
+            points[0] = kept[-1].points[-1]
+        moves = np.abs(np.diff(as_complex(points), prepend=np.inf)) > least / 2
+        if moves.sum() > 1:
+            kept.append(Run(points[moves], bool(run.smooth and moves.sum() > 2)))
+    return kept or [Run(points[:1], False)]
 
 
-def _half(silhouette: Silhouette, contour: Points) -> Sketch | None:
-    """The mean of SeeSaw's two paths, if the thing is symmetric about a nearly upright axis."""
-    axis = symmetry(silhouette, within=MAX_TILT)
-    if axis.score < NEARLY_SYMMETRIC:
-        return None
-    upright = rotated(contour - silhouette.centroid, -axis.angle)
-    left, right = seesaw(upright, cutting_point(upright, 0.0))
-    mirrored = densified(left * (-1, 1))
-    distances = np.abs(as_complex(right)[:, None] - as_complex(mirrored))
-    mismatch = max(distances.min(axis=0).max(), distances.min(axis=1).max()) / silhouette.span
-    if mismatch > MISMATCH * (2 if axis.score >= SYMMETRIC else 1):
-        return None
-    half = np.maximum((right + mirrored[distances.argmin(axis=1)]) / 2, (0, -np.inf))
-    half[[0, -1], 0] = 0
-    return Sketch([half], axis.angle if abs(axis.angle) > UPRIGHT else 0.0)
+def _landmark(last: Run, other: list[Run], side: int, gap: float) -> Run:
+    """A hold where the hand ended, or as far outwards from there as the other hand's work needs."""
+    x, y = last.points[-1]
+    edge = max((side * run.points[:, 0]).max() for run in other)
+    return Run(np.array([[x if side * x > edge + gap / 2 else side * (edge + gap), y]]), False)

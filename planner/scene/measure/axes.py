@@ -57,6 +57,12 @@ def symmetry(silhouette: Silhouette, within: int = 90) -> Symmetry:
     return Symmetry(float(angles[best]), float(scores[best]))
 
 
+def is_radial(silhouette: Silhouette) -> bool:
+    """Whether it has several axes of symmetry, as a star or a flower has."""
+    scores = fold_scores(silhouette)
+    return bool(np.roll(scores, -int(scores.argmax()))[30:-30].max() > 0.87)
+
+
 def elongation(silhouette: Silhouette) -> Elongation:
     variances, vectors = np.linalg.eigh(silhouette.covariance)
     along = (silhouette.polygon - silhouette.centroid) @ vectors[:, 1]

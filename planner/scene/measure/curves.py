@@ -47,6 +47,11 @@ def distance_to_segment(points: Points, start: Points, end: Points) -> NDArray[n
     return np.abs(z - along * edge)
 
 
+def distances(points: Points, others: Points) -> NDArray[np.float64]:
+    """From each point to the nearest of the others."""
+    return np.abs(as_complex(points)[:, None] - as_complex(others)).min(axis=1)
+
+
 def significance(points: Points, floor: float) -> NDArray[np.float64]:
     """For each point, the tolerance below which Ramer-Douglas-Peucker keeps it; 0 where that is under `floor`.
 

@@ -47,46 +47,62 @@ class Part:
         edges = np.flatnonzero(following != (self.indices + 1) % len(self.contour))
         return {int(edge): frozenset((int(self.indices[edge]), int(following[edge]))) for edge in edges}
 
+    def touches(self, other: "Part") -> bool:
+        return not set(self.cuts.values()).isdisjoint(other.cuts.values())
+
+    def joined(self, other: "Part") -> "Part":
+        """With a part that it touches."""
+        return Part(self.contour, np.union1d(self.indices, other.indices))
+
     def split(self, first: int, last: int) -> tuple["Part", "Part"]:
         """The two parts on either side of a cut between two positions."""
         outer = np.concatenate([self.indices[last:], self.indices[: first + 1]])
         return Part(self.contour, self.indices[first : last + 1]), Part(self.contour, outer)
 
 
-def parts(contour: Points) -> list[Part]:
-    """The parts of an evenly spaced clockwise contour, largest first. A convex one has one."""
+def parts(contour: Points, *, halved: bool = False) -> list[Part]:
+    """The parts of an evenly spaced clockwise contour, largest first. A convex one has one.
+
+    A `halved` contour is the right half of a symmetric thing, closed along x = 0.
+    """
     whole = Part(contour, np.arange(len(contour)))
     bend = turning(contour, 4, loop=True)
     deepest = bend <= np.min([np.roll(bend, shift) for shift in range(-3, 4)], axis=0)
     hollows = np.flatnonzero(deepest & (bend < -HOLLOW_DEGREES))
     hollows = hollows[bend[hollows].argsort()][:MAX_HOLLOWS]
-    found = {whole: _best_cut(whole, hollows, whole.area)}
+    found = {whole: _best_cut(whole, hollows, whole.area, halved)}
     while len(found) < MAX_PARTS:
         part = max(found, key=lambda part: found[part][0])
         if found[part][0] < MIN_GAIN * whole.area:
             break
-        found |= {piece: _best_cut(piece, hollows, whole.area) for piece in found.pop(part)[1]}
+        found |= {piece: _best_cut(piece, hollows, whole.area, halved) for piece in found.pop(part)[1]}
     return sorted(found, key=lambda part: -part.area)
 
 
-def centre_line(polygon: Points, start: int | None = None) -> tuple[Points, float]:
-    """The line along the middle of a thin, evenly spaced polygon, from `start` or else a tip, and its mean width."""
+def centre_line(polygon: Points, base: int | None = None) -> tuple[Points, float]:
+    """The line along the middle of a thin polygon, from its edge `base` or else from a tip, and its mean width."""
+    if base is not None:
+        rolled = np.roll(polygon, -base - 1, axis=0)
+        polygon = np.vstack([(rolled[0] + rolled[-1]) / 2, rolled])
+    polygon = resampled(closed(polygon), 121)[:-1]
     z, index = as_complex(polygon), np.arange(len(polygon))
     steps = np.arange(1, len(z) // 5)
     # From a tip, the two sides run close together.
     spread = np.abs(z.take(index[:, None] + steps, mode="wrap") - z.take(index[:, None] - steps, mode="wrap")).sum(1)
-    start = int(spread.argmin()) if start is None else start
+    start = int(spread.argmin()) if base is None else 0
     tip = int(np.where(np.abs(index / len(z) - 0.5) < 0.17, np.roll(spread, -start), np.inf).argmin())
     loop = closed(np.roll(polygon, -start, axis=0))
-    sides = [as_complex(resampled(side, 160)) for side in (loop[: tip + 1], loop[tip:][::-1])]
-    line = (sides[0] + sides[1])[::4] / 2
+    sides = [as_complex(resampled(side, 80)) for side in (loop[: tip + 1], loop[tip:][::-1])]
+    line = (sides[0] + sides[1])[::2] / 2
     for _ in range(2):  # round a bend the outer side is longer, and its even points lag
         line = np.mean([side[np.abs(line[:, None] - side).argmin(axis=1)] for side in sides], axis=0)
     middle = resampled(from_complex(np.append(line, sides[0][-1])), 40)
     return middle, abs(area(polygon)) / max(float(arc_lengths(middle)[-1]), 1e-9)
 
 
-def _best_cut(part: Part, hollows: NDArray[np.int64], whole_area: float) -> tuple[float, tuple[Part, ...]]:
+def _best_cut(
+    part: Part, hollows: NDArray[np.int64], whole_area: float, halved: bool
+) -> tuple[float, tuple[Part, ...]]:
     """The gain of the best cut, from a hollow to another or straight across, and the two pieces."""
     z = as_complex(part.polygon)
     own = np.flatnonzero(np.isin(part.indices, hollows)).tolist()
@@ -99,8 +115,9 @@ def _best_cut(part: Part, hollows: NDArray[np.int64], whole_area: float) -> tupl
         if min(sides) <= PROTRUSION * abs(z[first] - z[last]) or not 3 < last - first < len(z) - 3:
             continue
         pieces = part.split(first, last)
-        # A cut between two hollows explains both.
-        cost = CUT_COST * abs(z[first] - z[last]) * np.sqrt(whole_area) * (0.6 if {first, last} <= {*own} else 1)
+        # A cut between two hollows explains both. One to the axis goes on to the hollow's mirror image.
+        share = 0.2 if halved and min(z[first].real, z[last].real) <= 0 else 0.6 if {first, last} <= {*own} else 1
+        cost = CUT_COST * share * abs(z[first] - z[last]) * np.sqrt(whole_area)
         gain = part.hull_area - sum(piece.hull_area for piece in pieces) - cost
         if gain > best[0] and min(piece.area for piece in pieces) > 0:
             chord = np.linspace(z[first], z[last], 9)[1:-1]

@@ -1,0 +1,80 @@
+"""Ways round a contour: with one hand, with two in mirror image, or with a hand on each side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.gestures.forms.manner import Manner
+from planner.gestures.forms.pen import densified
+from planner.gestures.forms.sketch import Passage, Sketch
+from planner.gestures.forms.stage import both_hands
+from planner.scene.measure.axes import symmetry
+from planner.scene.measure.curves import Points, as_complex, closed, rotated
+from planner.scene.measure.seesaw import cutting_point, seesaw
+from planner.scene.measure.silhouette import Silhouette
+
+MAX_TILT, UPRIGHT = 15, 3
+"""Degrees. Two hands mirror a drawing whose axis leans by at most the first; up to the second it is set straight."""
+SYMMETRIC, NEARLY_SYMMETRIC = 0.9, 0.75
+MISMATCH = 0.055
+"""A thing of thin parts overlaps its mirror image poorly. It is symmetric if no point is farther off than this."""
+TRESPASS = 0.12
+"""The share of its width by which a hand's side of an outline may reach into the other's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Half:
+    """The right half of a symmetric contour, set upright about x = 0, from the top down."""
+
+    curve: Points
+    tilt: float
+
+
+def half_of(silhouette: Silhouette, contour: Points) -> Half | None:
+    """The mean of SeeSaw's two paths, if the thing is symmetric about a nearly upright axis."""
+    axis = symmetry(silhouette, within=MAX_TILT)
+    if axis.score < NEARLY_SYMMETRIC:
+        return None
+    upright = rotated(contour - silhouette.centroid, -axis.angle)
+    left, right = seesaw(upright, cutting_point(upright, 0.0))
+    mirrored = densified(left * (-1, 1))
+    distances = np.abs(as_complex(right)[:, None] - as_complex(mirrored))
+    mismatch = max(distances.min(axis=0).max(), distances.min(axis=1).max()) / silhouette.span
+    if mismatch > MISMATCH * (1.5 if axis.score >= SYMMETRIC else 1):
+        return None
+    curve = np.maximum((right + mirrored[distances.argmin(axis=1)]) / 2, (0, -np.inf))
+    curve[[0, -1], 0] = 0
+    return Half(curve, axis.angle if abs(axis.angle) > UPRIGHT else 0.0)
+
+
+def clean(polygon: Points, manner: Manner) -> Sketch:
+    """Round a clockwise polygon whose corners are exact."""
+    contour = densified(closed(polygon))[:-1]
+    half = half_of(Silhouette(polygon), contour) if both_hands(manner) else None
+    return Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(contour))
+
+
+def loop(contour: Points) -> Points:
+    """Once round, from the top left."""
+    return closed(np.roll(contour, -int((contour @ (0.3, 1)).argmin()), axis=0))
+
+
+def shared(curve: Points) -> Passage | None:
+    """A hand on each side of a clockwise curve, or `None` if they would have to cross.
+
+    Round a loop they go from the top down. Along an open curve they go from its ends to its middle.
+    """
+    if np.array_equal(curve[0], curve[-1]):
+        divide = float(curve[:, 0].mean())
+        curve = closed(np.roll(curve[:-1], -cutting_point(curve[:-1], divide), axis=0))
+    else:
+        dx, dy = np.abs(curve[-1] - curve[0])
+        divide = float(curve[0, 0] + curve[-1, 0]) / 2
+        if dx < dy:
+            return None
+    side = np.sign(curve[:, 0] - divide)
+    outset = side[len(curve) // 8]
+    middle = int(np.clip(np.cumsum(side * outset).argmax(), 1, len(curve) - 2))
+    left, right = (curve[middle:][::-1], curve[: middle + 1])[:: 1 if outset > 0 else -1]
+    trespass = max(left[:, 0].max() - divide, divide - right[:, 0].min())
+    return Passage((left, right), divide) if trespass <= TRESPASS * np.ptp(curve[:, 0]) else None
