@@ -1,0 +1,35 @@
+"""Beats on stressed words, wherever the hands have nothing else to do."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from planner.gestures.tempo import Tempo
+from planner.gestures.timing import Slot
+from planner.language.phrase import Sentence
+
+_SPACING = 0.55
+"""Seconds at the rough tempo."""
+
+
+def beat_words(sentences: Sequence[Sentence], slots: Sequence[Slot], tempo: Tempo) -> list[int]:
+    """Their offsets. The names of things and a sentence's last stress come first."""
+    anchors = [slot.intent.anchor for slot in slots]
+    beats: list[int] = []
+    for sentence in sentences:
+        strong = {phrase.focus for phrase in sentence.phrases} | set(sentence.stressed[-1:])
+        for word in sorted(sentence.stressed or (0,), key=lambda word: word not in strong):
+            offset = tempo.word_start(sentence.start + word)
+            index, near = bisect_left(beats, offset), bisect_right(anchors, offset)
+            crowded = any(
+                abs(tempo.onset(other) - tempo.onset(offset)) < _SPACING
+                for other in beats[max(index - 1, 0) : index + 1]
+            )
+            if not crowded and not any(_covers(slot, offset, tempo) for slot in slots[max(near - 2, 0) : near + 1]):
+                beats.insert(index, offset)
+    return beats
+
+
+def _covers(slot: Slot, offset: int, tempo: Tempo) -> bool:
+    phases = slot.intent.phases
+    since = tempo.onset(offset) - tempo.onset(slot.intent.anchor) - slot.late
+    return -phases.preparation < since < phases.stroke + phases.hold + phases.retraction / 2

@@ -1,0 +1,56 @@
+"""A gesture that has been chosen, and not yet timed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+from planner.gestures.forms import Depiction, Manner
+from planner.scene import Thing
+from schemas.pace import Phases, default_phases, natural_phases
+
+_SHORT_HOLD = 0.15
+
+
+class Need(IntEnum):
+    """How much is lost without it."""
+
+    OPTIONAL = 0
+    """The thing is only mentioned."""
+    STATED = 1
+    ESSENTIAL = 2
+    """The words leave the property to the hands."""
+
+
+@dataclass(frozen=True)
+class Intent:
+    depict: Callable[[Manner], Depiction]
+    """Timing may ask again, for the other hand or for less detail."""
+    manner: Manner
+    need: Need
+    words: str
+    """The phrase."""
+    noun: str
+    things: tuple[Thing, ...]
+    """What it shows. None, if it follows the words alone."""
+    anchor: int
+    """The offset in the utterance of the word on which its stroke starts."""
+    earliest: int
+    """Of the word on which it may start instead, to make room for the next."""
+    importance: float
+    brisk: bool = False
+    """At its natural pace, without the paper's minimum durations."""
+
+    @cached_property
+    def depiction(self) -> Depiction:
+        return self.depict(self.manner)
+
+    @cached_property
+    def phases(self) -> Phases:
+        lexeme, form, _ = self.depiction
+        if self.brisk or self.manner.quick:
+            return natural_phases(form)._replace(hold=_SHORT_HOLD)
+        return default_phases(form, lexeme)
+
+    def in_manner(self, manner: Manner) -> "Intent":
+        return replace(self, manner=manner)

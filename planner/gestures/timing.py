@@ -1,0 +1,125 @@
+"""Fitting gestures to the words, so that none is lost to another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from planner.gestures.intent import Intent, Need
+from planner.gestures.tempo import Tempo
+from schemas.pace import TRAJECTORY_LEXEMES, travel_seconds
+
+MAX_WAIT = 1.0
+"""Seconds for which speech may wait for a gesture."""
+MAX_LATE = 0.5
+"""A stroke may trail its word by this much, as people's do."""
+_NEGLIGIBLE = 0.15
+_APART = 0.4
+"""Between the strokes of two hands that each hold a pose."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    clause: int
+    """The offset of the word before which the speech waits."""
+    seconds: float
+    """By the rough tempo."""
+    until: float
+    """The clause starts no sooner than this after the previous gesture's stroke starts."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    intent: Intent
+    time: float
+    """Roughly when its stroke starts, waits included."""
+    late: float = 0.0
+    """After its word."""
+    wait: Wait | None = None
+    waited: float = 0.0
+    """All waits up to and including its own."""
+
+
+def lay_out(intents: Sequence[Intent], tempo: Tempo, clauses: Sequence[int]) -> list[Slot]:
+    """`clauses` are the offsets at which speech may wait, the best last; a recording has none."""
+    layout = _Layout(tempo, clauses)
+    slots: list[Slot] = []
+    for intent in intents:
+        slots[-3:] = layout.with_added(slots[-3:], intent)
+    return slots
+
+
+@dataclass(frozen=True)
+class _Layout:
+    tempo: Tempo
+    clauses: Sequence[int]
+
+    def with_added(self, slots: list[Slot], intent: Intent) -> list[Slot]:
+        tried = []
+        for earlier, later in self._remedies(slots, intent):
+            tried.append([*earlier, self._slot(earlier, later, MAX_WAIT)])
+            if tried[-1][-1].late <= MAX_LATE:
+                return tried[-1]
+        if intent.need is Need.OPTIONAL:
+            return slots
+        if slots[-1].intent.need is Need.OPTIONAL:
+            return self.with_added(slots[:-1], intent)
+        # Rather a long pause than a gesture that seems to belong to the next thing.
+        *earlier, last = min(tried, key=lambda attempt: round(attempt[-1].late, 1))
+        slot = self._slot(earlier, last.intent, MAX_WAIT + max(last.late - 2 * MAX_LATE, 0))
+        if slot.late > 6 * MAX_LATE and (intent.need is not Need.ESSENTIAL or not self.clauses):
+            return slots
+        return [*earlier, slot]
+
+    def _remedies(self, slots: list[Slot], intent: Intent) -> Iterator[tuple[list[Slot], Intent]]:
+        """Ways to make room, the gentlest first. Each keeps those before it."""
+        if not slots or not self._slot(slots, intent, 0).late:
+            yield slots, intent
+            return
+        *before, last = slots
+        brisk = replace(last, intent=replace(last.intent, brisk=True))
+        yield [*before, brisk], intent
+        early = self._early(before, brisk)
+        yield [*before, early], intent
+        hands = last.intent.depiction.form.hands
+        if len(hands) == 1 and (len(intent.depiction.form.hands) == 1 or intent.need is not Need.ESSENTIAL):
+            intent = intent.in_manner(replace(intent.manner, hand="LEFT" if hands[0].side == "RIGHT" else "RIGHT"))
+            yield [*before, early], intent
+        if intent.need >= last.intent.need and last.intent.need is not Need.ESSENTIAL:
+            yield (
+                [*before, replace(early, intent=early.intent.in_manner(replace(early.intent.manner, quick=True)))],
+                intent,
+            )
+
+    def _early(self, before: list[Slot], slot: Slot) -> Slot:
+        """The same gesture on its noun, if that is close and free."""
+        intent = replace(slot.intent, anchor=slot.intent.earliest)
+        gain = self.tempo.onset(slot.intent.anchor) - self.tempo.onset(intent.anchor)
+        if slot.wait or slot.late or gain > 1.0 or self._slot(before, intent, 0).late:
+            return slot
+        return replace(slot, intent=intent, time=slot.time - gain)
+
+    def _slot(self, slots: list[Slot], intent: Intent, most_wait: float) -> Slot:
+        waited = slots[-1].waited if slots else 0.0
+        word = self.tempo.onset(intent.anchor) + waited
+        late = max([0.0, *(_free(slot, intent) - word for slot in slots)])
+        between = [offset for offset in self.clauses if slots and slots[-1].intent.anchor < offset <= intent.anchor]
+        if late <= _NEGLIGIBLE or not between or not most_wait:
+            return Slot(intent, word + late, late, waited=waited)
+        seconds = min(late, most_wait)
+        wait = Wait(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)
+        return Slot(intent, word + late, late - seconds, wait, waited + seconds)
+
+
+def _free(slot: Slot, later: Intent) -> float:
+    """The soonest that a later gesture's stroke can start."""
+    first, second = slot.intent.depiction, later.depiction
+    phases = slot.intent.phases
+    travels = [
+        travel_seconds(hand.strokes[-1].points[-1], other.strokes[0].points[0])
+        for hand in first.form.hands
+        for other in second.form.hands
+        if hand.side == other.side
+    ]
+    if travels:
+        return slot.time + phases.stroke + phases.hold + max(travels)
+    # The eye follows one drawing at a time.
+    return slot.time + (phases.stroke if first.lexeme in TRAJECTORY_LEXEMES else _APART)

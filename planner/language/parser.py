@@ -1,0 +1,75 @@
+"""spaCy's English pipeline: an installed copy, or else a pinned download into the cache."""
+
+import asyncio
+import hashlib
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from schemas.common.errors import InputError, require
+from schemas.common.files import cache_dir, replacing
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+NAME = "en_core_web_sm"
+VERSION = "3.8.0"
+ARCHIVE = f"spacy-model-{NAME}-{VERSION}-pyhd8ed1ab_0.conda"
+SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+
+
+@cache
+def load_parser() -> "Language":
+    spacy = _import_spacy()
+    if find_spec(NAME):
+        return spacy.load(NAME, exclude=["ner"])
+    # Only the archive is cached: unpacking takes 80 ms, and one checksum then vouches for every file.
+    with tempfile.TemporaryDirectory() as folder:
+        require("rattler.package_streaming", "planner").extract(_archive(), Path(folder))
+        return spacy.load(Path(folder, "site-packages", NAME, f"{NAME}-{VERSION}"), exclude=["ner"])
+
+
+def _import_spacy() -> ModuleType:
+    """spaCy imports torch wherever it is installed. That takes a second, and this pipeline has no use for it."""
+    if "torch" in sys.modules:
+        return require("spacy", "planner")
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        return require("spacy", "planner")
+    finally:
+        del sys.modules["torch"]
+
+
+def _archive() -> Path:
+    path = cache_dir("spacy") / ARCHIVE
+    if not _is_intact(path):
+        with replacing(path) as partial:
+            _download(partial)
+    return path
+
+
+def _is_intact(path: Path) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == SHA256
+
+
+def _download(path: Path) -> None:
+    from rattler import Channel, Client
+    from rattler.package_streaming import download_to_path
+
+    missing = InputError(
+        f"spaCy's {NAME} is not on this computer and could not be downloaded; connect to conda-forge once, "
+        f"or run python -m spacy download {NAME}"
+    )
+    url = f"{Channel('conda-forge').base_url}noarch/{ARCHIVE}"
+    try:
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+            thread.submit(asyncio.run, download_to_path(Client(), url, path)).result()
+    except Exception as error:  # rattler's network errors share no other base class.
+        raise missing from error
+    if not _is_intact(path):
+        raise missing

@@ -1,0 +1,45 @@
+"""The words of a recording, by Whisper. Their times are the realizer's business."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from schemas.common.models import load_model
+from schemas.common.voiced import RATE, voiced
+
+_WINDOW = 29.0
+"""Whisper hears 30 s at a time."""
+_MARGIN = 0.2
+
+
+def transcribe(samples: np.ndarray) -> str:
+    """English, from samples at `RATE`. Only voiced stretches are heard, since Whisper makes up words for silence."""
+    parts = []
+    for start, end in _windows(voiced(samples)):
+        processor, model = load_whisper()
+        piece = samples[max(round((start - _MARGIN) * RATE), 0) : round((end + _MARGIN) * RATE)]
+        piece = piece * np.float32(0.9 / np.abs(piece).max())
+        features = processor(piece, sampling_rate=RATE, return_tensors="pt").input_features
+        english = {"language": "en", "task": "transcribe"} if model.generation_config.is_multilingual else {}
+        tokens = model.generate(features.to(model.device, model.dtype), **english)
+        parts.append(processor.batch_decode(tokens, skip_special_tokens=True)[0].strip())
+    return " ".join(parts)
+
+
+@cache
+def load_whisper() -> tuple[Any, Any]:
+    from planner.scene.runtime import load, transformers
+
+    model = load("whisper", transformers.WhisperForConditionalGeneration)
+    return load_model("whisper", transformers.WhisperProcessor.from_pretrained), model
+
+
+def _windows(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """As few as will do, cut in pauses wherever there is one."""
+    windows: list[tuple[float, float]] = []
+    for start, end in spans:
+        if windows and end - windows[-1][0] <= _WINDOW:
+            start = windows.pop()[0]
+        windows += [(first, min(first + _WINDOW, end)) for first in np.arange(start, end, _WINDOW).tolist()]
+    return windows
