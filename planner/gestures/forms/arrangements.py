@@ -87,24 +87,24 @@ def _scatter(centres: Points, manner: Manner) -> Depiction:
     """Each hand dabs on its own side, at things that lie far apart. A few get a finger, and a crowd an open hand."""
     grip = FINGER if len(centres) <= 4 else Grip(shape="OPEN", palm="FORWARD DOWN")
     spots = _spread(centres, 4 if manner.quick or not both_hands(manner) else 2 * DABS_A_HAND)
+    spots = spots[: 4 if len(spots) == 5 else None]  # as many for each hand
     spots = spots[spots[:, 0].argsort()]
-    groups, stage = [spots], Stage.fit([spots], grip, manner)
-    if len(spots) > 3 and both_hands(manner):
-        halves = np.array_split(spots, 2)
-        shared = Stage.fit(halves, grip, manner)
-        # Both work from left to right, so the gap between their dabs of the same turn is what keeps them apart.
-        if (halves[1][:, 0] - halves[0][: len(halves[1]), 0]).min() * shared.scale >= HAND_GAP and (
-            len(spots) % 2 == 0 or (spots[-1, 0] - halves[0][-1, 0]) * shared.scale >= HAND_GAP
-        ):
-            groups, stage = halves, shared
-        else:
-            groups = [spots[np.linspace(0, len(spots) - 1, 4).round().astype(int)]]
+    groups = np.array_split(spots, 2)
+    if not (len(spots) > 3 and both_hands(manner) and _keep_apart(groups, stage := Stage.fit(groups, grip, manner))):
+        groups = [spots[np.linspace(0, len(spots) - 1, min(len(spots), 4)).round().astype(int)]]
+        stage = Stage.fit(groups, grip, manner)
     hands = [
         stage.hand(side, (Stroke((spot,)) for spot in stage.points(group, 1.0)))
         for side, group in zip(stage.sides, groups, strict=True)
     ]
-    form = Form(in_order(*hands), together=len({len(hand.strokes) for hand in hands}) < len(hands))
+    form = Form(in_order(*hands), together=len(hands) == 2)
     return Depiction("ARRANGEMENT", form, f"here and there, dabbed with {hands_in(form)}")
+
+
+def _keep_apart(groups: list[Points], stage: Stage) -> bool:
+    """Both hands work from left to right, dab for dab, so neither may get near where the other is at that turn."""
+    left, right = (group[:, 0] for group in groups)
+    return bool((right - left).min() * stage.scale >= HAND_GAP)
 
 
 def _spread(centres: Points, count: int) -> Points:

@@ -9,7 +9,7 @@ from planner.gestures.forms.pen import densified
 from planner.gestures.forms.sketch import Passage, Sketch
 from planner.gestures.forms.stage import both_hands
 from planner.scene.measure.axes import symmetry
-from planner.scene.measure.curves import Points, as_complex, closed, rotated
+from planner.scene.measure.curves import Points, arc_lengths, as_complex, closed, rotated
 from planner.scene.measure.seesaw import cutting_point, seesaw
 from planner.scene.measure.silhouette import Silhouette
 
@@ -60,21 +60,26 @@ def loop(contour: Points) -> Points:
 
 
 def shared(curve: Points) -> Passage | None:
-    """A hand on each side of a clockwise curve, or `None` if they would have to cross.
+    """A hand on each side of a curve, with shares as equal as can be; `None` if they would have to cross.
 
     Round a loop they go from the top down. Along an open curve they go from its ends to its middle.
     """
+    x, options = curve[:, 0], []
     if np.array_equal(curve[0], curve[-1]):
-        divide = float(curve[:, 0].mean())
-        curve = closed(np.roll(curve[:-1], -cutting_point(curve[:-1], divide), axis=0))
-    else:
-        dx, dy = np.abs(curve[-1] - curve[0])
-        divide = float(curve[0, 0] + curve[-1, 0]) / 2
-        if dx < dy:
-            return None
+        for divide in np.linspace(x.min(), x.max(), 11)[2:-2]:
+            options.append(_divided(closed(np.roll(curve[:-1], -cutting_point(curve[:-1], divide), axis=0)), divide))
+    elif abs(x[-1] - x[0]) > abs(curve[-1, 1] - curve[0, 1]):
+        options.append(_divided(curve, (x[0] + x[-1]) / 2))
+    effort, passage = min(options, key=lambda option: option[0], default=(np.inf, None))
+    return passage if effort < np.inf else None
+
+
+def _divided(curve: Points, divide: float) -> tuple[float, Passage]:
+    """With the effort: the longer share, and more if a hand is stopped short by the divide."""
     side = np.sign(curve[:, 0] - divide)
     outset = side[len(curve) // 8]
     middle = int(np.clip(np.cumsum(side * outset).argmax(), 1, len(curve) - 2))
     left, right = (curve[middle:][::-1], curve[: middle + 1])[:: 1 if outset > 0 else -1]
     trespass = max(left[:, 0].max() - divide, divide - right[:, 0].min())
-    return Passage((left, right), divide) if trespass <= TRESPASS * np.ptp(curve[:, 0]) else None
+    effort = max(arc_lengths(left)[-1], arc_lengths(right)[-1]) + 3 * trespass
+    return effort if trespass <= TRESPASS * np.ptp(curve[:, 0]) else np.inf, Passage((left, right), float(divide))

@@ -15,7 +15,11 @@ from planner.scene.measure.silhouette import CONTOUR_POINTS
 MAX_DRAWN = 4
 THIN = 0.11
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
-WORTH = 0.004
+LIMB = 0.22
+"""A part shorter than this share of the longer side is a bump on its neighbour."""
+NECK = 0.85
+"""A bulk is a part if it joins by less than this many times the side of a square of its area."""
+WORTH = 0.002
 """A part is drawn if it brings the drawing this much nearer the contour on average, as a share of the longer side."""
 SIDE_BY_SIDE = 0.08
 """Two limbs with this share of the longer side clear between them are drawn at once."""
@@ -39,23 +43,41 @@ def salient_marks(contour: Points, span: float, weigh: Weigh, *, halved: bool = 
     A limb that is left out is not drawn. Any other part that is left out stays on its neighbour.
     """
     pieces = parts(contour, halved=halved)
+    while len(pieces) > 1 and (
+        minor := [m.part for m in _marks(pieces, span, halved)[1:] if _is_minor(m, span, halved)]
+    ):
+        pieces = _absorbed(pieces, minor[-1])
     marks = _marks(pieces, span, halved)
     seen = contour[contour[:, 0] > 0] if halved else contour
     weights, away = weigh(seen), {mark: distances(seen, mark.curve) / span for mark in marks}
-    chosen, missed = marks[:1], away.pop(marks[0])
-    while away and len(chosen) < MAX_DRAWN:
+    missed = away.pop(marks[0])
+    while away and len(marks) - len(away) < MAX_DRAWN:
         gains = {mark: float(np.mean(weights * np.maximum(missed - own, 0))) for mark, own in away.items()}
         best = max(gains, key=lambda mark: gains[mark])
-        if gains[best] < WORTH * (1 if best.limb or halved else 3):
+        if gains[best] < WORTH:
             break
-        chosen.append(best)
         missed = np.minimum(missed, away.pop(best))
-    kept = [mark.part for mark in marks if mark in chosen]
+    pieces = [mark.part for mark in marks if not (mark.limb and mark in away)]
     for mark in away:
-        host = next((index for index, part in enumerate(kept) if part.touches(mark.part)), None)
-        if host is not None and not mark.limb:
-            kept[host] = kept[host].joined(mark.part)
-    return _marks(kept, span, halved)
+        if mark.part in pieces:
+            pieces = _absorbed(pieces, mark.part)
+    return _marks(pieces, span, halved)[:MAX_DRAWN]
+
+
+def _is_minor(mark: Mark, span: float, halved: bool) -> bool:
+    """A stub, or a bulk that no neck sets off. The storeys of a symmetric thing need no neck: walls, then roof."""
+    if mark.limb:
+        return bool(arc_lengths(mark.curve)[-1] < LIMB * span)
+    opening = np.linalg.norm(mark.curve[-1] - mark.curve[0])
+    small = np.ptp(mark.curve, axis=0).max() < (0.1 if halved else LIMB) * span
+    return bool(small or (not halved and opening > NECK * np.sqrt(mark.part.area)))
+
+
+def _absorbed(pieces: list[Part], piece: Part) -> list[Part]:
+    """With that piece joined to the largest that it touches, or dropped if it touches none."""
+    rest = [other for other in pieces if other is not piece]
+    host = next((other for other in rest if other.touches(piece)), None)
+    return sorted((other.joined(piece) if other is host else other for other in rest), key=lambda part: -part.area)
 
 
 def mirrored_parts(half: Half, span: float) -> Sketch:
@@ -83,20 +105,24 @@ def one_handed_parts(marks: list[Mark]) -> Sketch:
 def two_handed_parts(marks: list[Mark], span: float) -> Sketch | None:
     """Both hands round the body and each other bulk. Then limbs, in pairs or with the other hand as a landmark.
 
-    `None` if two hands cannot share the body.
+    `None` if there is work for only one hand.
     """
     both = {mark: None if mark.limb else shared(mark.curve) for mark in marks}
-    if both[marks[0]] is None:
-        return None
     passages = [passage for passage in both.values() if passage]
+    middle = marks[0].curve[:, 0].mean()
+    if not passages and len(marks) > 1:
+        first, marks = marks[0], marks[1:]
+        rightwards = np.mean([mark.curve[:, 0].mean() for mark in marks]) > middle
+        passages.append(Passage((first.curve, None) if rightwards else (None, first.curve)))
     single = sorted((mark.curve for mark in marks if not both[mark]), key=lambda curve: curve[:, 0].mean())
     while single:
         if single[-1][:, 0].min() - single[0][:, 0].max() > SIDE_BY_SIDE * span:
             passages.append(Passage((single.pop(0), single.pop())))
         else:
             curve = single.pop()
-            passages.append(Passage((None, curve) if curve[:, 0].mean() > passages[0].divide else (curve, None)))
-    return Sketch(passages)
+            passages.append(Passage((None, curve) if curve[:, 0].mean() > middle else (curve, None)))
+    busy = all(any(passage.curves[hand] is not None for passage in passages) for hand in (0, 1))
+    return Sketch(passages) if busy else None
 
 
 def _onwards(mark: Mark, pen: Points) -> Points:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, significance
 from schemas.pace import edge_seconds
 
-PRICES = tuple(3e-5 * 1.6**step for step in range(16))
+PRICES = tuple(7e-5 * 1.45**step for step in range(20))
 """What a second is worth in squared error along the curve, with the drawing's longer side as 1. From fine to coarse."""
 FINEST = 0.004
 MAX_KEYS = 36
-MAX_SWEEP = np.radians(200)
+MIN_SWEEP, MAX_SWEEP = np.radians(28), np.radians(200)
 ARC_STEP = np.radians(48)
 """An arc gets a point at least this often, so that any spline through them stays on it."""
 KINK = np.radians(32)
@@ -121,7 +121,7 @@ def _fits(z: NDArray, shares: NDArray, first: NDArray, last: NDArray) -> tuple[N
     radii = 0.5 / np.abs(np.sin(sweeps / 2))
     off_arc = np.abs(np.abs(local - 0.5j / np.tan(sweeps / 2)[:, None]) - radii[:, None])
     errors = (np.stack([off_edge, off_arc]) ** 2 * mass).sum(axis=2) * lengths**2
-    errors[1, (np.abs(sweeps) > MAX_SWEEP) | (np.abs(sweeps) < KINK / 2)] = np.inf
+    errors[1, (np.abs(sweeps) > MAX_SWEEP) | (np.abs(sweeps) < MIN_SWEEP)] = np.inf
     errors[:, np.abs(chords) < 1e-6 * np.ptp(np.abs(z - z[0]))] = np.inf  # a loop never shrinks to a point
     return np.stack([0 * sweeps, sweeps]), errors, np.stack([lengths, lengths * radii * np.abs(sweeps)])
 

@@ -22,7 +22,8 @@ from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
 
 MAX_NEIGHBOURS = 4
-PASSAGE_SECONDS = 0.9
+SHARED_SECONDS, PASSAGE_SECONDS = 1.6, 0.6
+"""The time for what two hands draw first, and for each thing that they add."""
 _PARTS = {1: "its outline", 2: "in two parts", 3: "in three parts", 4: "in four parts"}
 FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
@@ -54,15 +55,17 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
         sketch = mirrored_parts(half, silhouette.span)
         count = len(sketch.passages)
         return _trace(_PARTS[count], sketch if count > 1 else outline, manner, SECONDS)
-    contrast = Contrast(silhouette, [Silhouette.from_mask(neighbour.mask) for neighbour in neighbours])
-    return _in_parts(silhouette, contrast, manner)
+    return _in_parts(Contrast(silhouette, [Silhouette.from_mask(other.mask) for other in neighbours]), manner)
 
 
-def _in_parts(silhouette: Silhouette, contrast: Contrast, manner: Manner) -> Depiction:
-    marks = salient_marks(silhouette.contour, silhouette.span, contrast.weigh)
-    sketch = two_handed_parts(marks, silhouette.span) if both_hands(manner) else None
-    seconds = PASSAGE_SECONDS * len(sketch.passages) + 0.6 if sketch else SECONDS + 0.2 * (len(marks) - 1)
-    return _trace(_PARTS[len(marks)], replace(sketch or one_handed_parts(marks), weigh=contrast.weigh), manner, seconds)
+def _in_parts(contrast: Contrast, manner: Manner) -> Depiction:
+    span = contrast.own.span
+    marks = salient_marks(contrast.stressed(), span, contrast.weigh)
+    if both_hands(manner) and (sketch := two_handed_parts(marks, span)):
+        seconds = SHARED_SECONDS + PASSAGE_SECONDS * (len(sketch.passages) - 1)
+    else:
+        sketch, seconds = one_handed_parts(marks), SECONDS + 0.2 * (len(marks) - 1)
+    return _trace(_PARTS[len(marks)], replace(sketch, weigh=contrast.weigh), manner, seconds)
 
 
 def _trace(what: str, sketch: Sketch, manner: Manner, seconds: float) -> Depiction:

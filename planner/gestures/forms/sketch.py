@@ -17,7 +17,9 @@ FINGER_GAP = 4.0
 """Centimetres between two fingertips where they meet."""
 LANDMARK_GAP = 8.0
 """A finger that holds its place stays this far to the side of what the other draws."""
-SECONDS, QUICK_SECONDS = 3.4, 1.7
+SECONDS, QUICK_SECONDS, LONGEST = 2.8, 1.2, 3.6
+OVERTIME = 0.09
+"""Each step towards a coarser drawing allows it this many seconds more."""
 SPANS = {1: 54.0, 2: 64.0}
 """The longer side of a full drawing, by the number of hands."""
 
@@ -53,7 +55,7 @@ class Sketch:
         return cls([Passage((half * (-1, 1), half), 0.0) for half in halves], tilt, mirrored=True)
 
     def traced(self, manner: Manner, seconds: float = SECONDS) -> Form:
-        """The finest version whose stroke takes at most `seconds`, or else the coarsest."""
+        """The finest version that takes about `seconds`. It runs over rather than lose what makes it that shape."""
         by_hand = zip(*(passage.curves for passage in self.passages), strict=True)
         paths = [rotated(np.vstack([curve for curve in own if curve is not None]), self.tilt) for own in by_hand]
         stage = Stage.fit(paths, FINGER, manner, SPANS[len(paths)])
@@ -62,9 +64,9 @@ class Sketch:
             [None if c is None else Pen(c, span, stage.scale, self.weigh and self.weigh(c)) for c in curves]
             for curves in (passage.curves[self.mirrored :] for passage in self.passages)
         ]
-        for price in PRICES:
+        for step, price in enumerate(PRICES):
             form = self._form([[pen.runs(price) if pen else [] for pen in own] for own in pens], stage)
-            if natural_phases(form).stroke <= seconds:
+            if natural_phases(form).stroke <= max(seconds, min(seconds + OVERTIME * step, LONGEST)):
                 break
         return form
 
@@ -76,7 +78,7 @@ class Sketch:
                 runs = [[Run(run.points * (-1, 1), run.smooth) for run in runs[0]], runs[0]]
             for index, (own, side) in enumerate(zip(runs, (-1, 1), strict=False)):
                 if not own:
-                    own = [_landmark(hands[index][-1], runs[1 - index], side, LANDMARK_GAP / stage.scale)]
+                    own = [_landmark(hands[index], runs[1 - index], side, LANDMARK_GAP / stage.scale)]
                 elif passage.divide is not None:
                     own = _kept_aside(own, passage.divide, side, FINGER_GAP / 2 / stage.scale)
                 hands[index] += own
@@ -98,8 +100,8 @@ def _kept_aside(runs: list[Run], divide: float, side: int, least: float) -> list
     return kept or [Run(points[:1], False)]
 
 
-def _landmark(last: Run, other: list[Run], side: int, gap: float) -> Run:
+def _landmark(before: list[Run], other: list[Run], side: int, gap: float) -> Run:
     """A hold where the hand ended, or as far outwards from there as the other hand's work needs."""
-    x, y = last.points[-1]
+    x, y = before[-1].points[-1] if before else other[0].points[0]
     edge = max((side * run.points[:, 0]).max() for run in other)
     return Run(np.array([[x if side * x > edge + gap / 2 else side * (edge + gap), y]]), False)

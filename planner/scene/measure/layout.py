@@ -1,4 +1,4 @@
-"""How several things are arranged: in lines, in a ring, or scattered."""
+"""How several things are arranged: in lines, in a ring or an arc, or scattered."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -14,6 +14,8 @@ MAX_GAP = 0.7
 """No gap in a line takes more than this share of its length."""
 RING_TOLERANCE = 0.15
 """As a share of the radius."""
+ARC_TOLERANCE = 0.03
+"""As a share of the group's longer side."""
 EXPLAINED = 0.7
 """The share of the things that lines or a ring must account for."""
 
@@ -23,14 +25,14 @@ class Group:
     members: tuple[int, ...]
     """Indices of the centres, in order along the path."""
     path: Points
-    """A line's two ends, or many points clockwise round a ring."""
+    """A line's two ends, or many points clockwise along a ring or an arc."""
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    kind: Literal["line", "ring", "scatter"]
+    kind: Literal["line", "ring", "arc", "scatter"]
     groups: tuple[Group, ...] = ()
-    """The lines, fullest first, or the one ring."""
+    """The lines, fullest first, or the one ring or arc."""
 
 
 def layout(centres: Points) -> Layout:
@@ -39,6 +41,8 @@ def layout(centres: Points) -> Layout:
     pattern = _pattern(found, len(centres))
     if circle and not (pattern and len(pattern) <= 2 and _count(pattern) >= len(circle.members) > 4 * len(pattern)):
         return Layout("ring", (circle,))
+    if (bow := arc(centres)) and not (len(pattern) == 1 and _count(pattern) == len(centres)):
+        return Layout("arc", (bow,))
     return Layout("line", tuple(pattern)) if pattern else Layout("scatter")
 
 
@@ -84,6 +88,21 @@ def ring(centres: Points) -> Group | None:
             path = from_complex(np.exp(2j * np.pi * np.arange(72) / 72)) @ axes + centre
             return Group(tuple(members[np.angle(local).argsort()].tolist()), path)
     return None
+
+
+def arc(centres: Points) -> Group | None:
+    """Five or more, all of them, along a part of a circle."""
+    if len(centres) < 5:
+        return None
+    centre, axes = _fitted_ring(centres, squashed=False)
+    local = as_complex(centres - centre)
+    angles = np.angle(local * local.mean().conj())
+    order, sweep = angles.argsort(), np.ptp(angles)
+    close = np.abs(np.abs(local) - axes[0, 0]).max() < ARC_TOLERANCE * np.ptp(centres, axis=0).max()
+    if not close or sweep < np.radians(45) or np.diff(angles[order]).max() > sweep / 2:
+        return None
+    path = axes[0, 0] * np.exp(1j * (np.linspace(angles.min(), angles.max(), 37) + np.angle(local.mean())))
+    return Group(tuple(order.tolist()), from_complex(path) + centre)
 
 
 def _pattern(found: list[Group], total: int) -> list[Group]:

@@ -106,7 +106,7 @@ def _best_cut(
     """The gain of the best cut, from a hollow to another or straight across, and the two pieces."""
     z = as_complex(part.polygon)
     own = np.flatnonzero(np.isin(part.indices, hollows)).tolist()
-    pairs = {*combinations(own, 2), *((min(h, end), max(h, end)) for h in own for end in _across(z, h))}
+    pairs = {*combinations(own, 2), *((min(h, end), max(h, end)) for h in own for end in _across(z, h, halved))}
     along = arc_lengths(closed(part.polygon))
     outline = part.polygon.astype(np.float32)
     best: tuple[float, tuple[Part, ...]] = (0.0, ())
@@ -114,9 +114,12 @@ def _best_cut(
         sides = along[last] - along[first], along[-1] - along[last] + along[first]
         if min(sides) <= PROTRUSION * abs(z[first] - z[last]) or not 3 < last - first < len(z) - 3:
             continue
+        to_axis = halved and min(z[first].real, z[last].real) <= 0
+        if to_axis and abs((z[first] - z[last]).imag) > 0.5 * abs(z[first] - z[last]):
+            continue
         pieces = part.split(first, last)
         # A cut between two hollows explains both. One to the axis goes on to the hollow's mirror image.
-        share = 0.2 if halved and min(z[first].real, z[last].real) <= 0 else 0.6 if {first, last} <= {*own} else 1
+        share = 0.2 if to_axis else 0.6 if {first, last} <= {*own} else 1
         cost = CUT_COST * share * abs(z[first] - z[last]) * np.sqrt(whole_area)
         gain = part.hull_area - sum(piece.hull_area for piece in pieces) - cost
         if gain > best[0] and min(piece.area for piece in pieces) > 0:
@@ -126,10 +129,10 @@ def _best_cut(
     return best
 
 
-def _across(z: NDArray[np.complex128], hollow: int) -> list[int]:
-    """Where a cut from a hollow may end: at the nearest point opposite, or in line with either of its sides."""
+def _across(z: NDArray[np.complex128], hollow: int, halved: bool) -> list[int]:
+    """Where a cut from a hollow may end: at the nearest point opposite, or in line with a side, or on the axis."""
     before, after = z.take([hollow - 6, hollow + 6], mode="wrap")
-    offsets, ends = z - z[hollow], []
+    offsets, ends = z - z[hollow], [int(np.abs(z - 1j * z[hollow].imag).argmin())] if halved else []
     for heading, degrees in ((1j * (after - before), 65), (z[hollow] - before, 8), (z[hollow] - after, 8)):
         ahead = (np.abs(np.angle(offsets * np.conj(heading))) < np.radians(degrees)) & (offsets != 0)
         ends.append(int(np.where(ahead, np.abs(offsets), np.inf).argmin()) if ahead.any() else hollow)
