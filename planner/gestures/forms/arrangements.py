@@ -36,8 +36,7 @@ ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter")
 
 def arrangement(things: Sequence[Thing], manner: Manner) -> Depiction:
     """Of two or more things."""
-    certain = sorted(things, key=lambda thing: -thing.score)[:MAX_THINGS]
-    centres = np.array([corners(thing).mean(axis=0) for thing in certain])
+    centres = centres_of(things)
     found = layout(centres)
     if found.kind == "line":
         depiction = _lines([group.path for group in found.groups], manner)
@@ -46,6 +45,11 @@ def arrangement(things: Sequence[Thing], manner: Manner) -> Depiction:
     else:
         depiction = _round(found.groups[0].path, found.kind, manner)
     return depiction.of(things)
+
+
+def centres_of(things: Sequence[Thing]) -> Points:
+    certain = sorted(things, key=lambda thing: -thing.score)[:MAX_THINGS]
+    return np.array([corners(thing).mean(axis=0) for thing in certain])
 
 
 def named_arrangement(name: str, manner: Manner) -> Depiction:

@@ -46,12 +46,12 @@ _OUTLINES = {
     "cylinder": _path(_arc(-90, 90) * (1, 0.35), _arc(90, 270) * (1, 0.35) + (0, 2.4)),
     "crescent": _path(_arc(150, 390), _arc(353, 187, 0.87) + np.array([0.6, 0])),
 }
-_WAVE = np.linspace(0, 4 * np.pi, 97)
+_CREST = _arc(-70, 70) - _arc(-70, 70)[0]
 _LINES = {
     "cross": [_path((0, -1), (0, 1)), _path((-1, 0), (1, 0))],
     "arch": [_path((-1, 1), _arc(-90, 90), (1, 1))],
     "curve": [_arc(-65, 65)],
-    "wave": [np.column_stack([_WAVE, -1.5 * np.sin(_WAVE)])],
+    "wave": [_path(*((_CREST + step * _CREST[-1]) * (1, (-1) ** step) for step in range(4)))],
     "zigzag": [_path((0, 1.5), (1, 0), (2, 1.5), (3, 0), (4, 1.5), (5, 0))],
     "spiral": [_arc(0, 720, np.linspace(1, 0.2, 145), 145)],
     "L": [_path((0, 0), (0, 1.5), (1, 1.5))],

@@ -13,7 +13,7 @@ from planner.gestures.forms.contrast import Contrast
 from planner.gestures.forms.outlines import clean, half_of, loop
 from planner.gestures.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
 from planner.gestures.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
-from planner.gestures.forms.stage import both_hands
+from planner.gestures.forms.stage import QUICK_SPAN, both_hands
 from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
 from planner.scene.measure.parts import centre_line
@@ -49,8 +49,9 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
         return _trace(name, clean(_levelled(fit), manner), manner, math.inf)
     half = half_of(silhouette, silhouette.contour) if both_hands(manner) else None
     outline = Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(silhouette.contour))
-    if manner.quick or not manner.parts or is_radial(silhouette):
-        return _trace("its outline", outline, manner, QUICK_SECONDS if manner.quick else SECONDS)
+    cramped = manner.size is not None and manner.size <= QUICK_SPAN
+    if manner.quick or cramped or not manner.parts or is_radial(silhouette):
+        return _trace("its outline", outline, manner, QUICK_SECONDS if manner.quick or cramped else SECONDS)
     if half:
         sketch = mirrored_parts(half, silhouette.span)
         count = len(sketch.passages)
