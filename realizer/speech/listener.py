@@ -1,4 +1,4 @@
-"""The models that listen to a recording: Silero VAD for where speech is, wav2vec2 for its letters."""
+"""The letters that wav2vec2 hears in a recording."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ import numpy as np
 
 from schemas.common.errors import require
 from schemas.common.models import load_model
-
-RATE = 16000
+from schemas.common.voiced import RATE
 
 _HOP = 320
 _MARGIN = 0.25
@@ -35,11 +34,6 @@ class Hearing:
 class Listener:
     def __init__(self) -> None:
         torch = require("torch", "planner")
-        threads = torch.get_num_threads()
-        self._silero = require("silero_vad", "planner")
-        torch.set_num_threads(threads)  # Importing Silero sets one thread for the whole process.
-        self._vad = self._silero.load_silero_vad(sequence=True)
-
         transformers = require("transformers", "planner")
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -50,15 +44,8 @@ class Listener:
         names = tokenizer.convert_ids_to_tokens(list(range(model.config.vocab_size)))
         self._symbols = tuple(special.get(name, name.lower()) for name in names)
 
-    def voiced(self, samples: np.ndarray) -> list[Span]:
-        """Where someone speaks, in samples at `RATE`, however quietly they were recorded."""
-        levelled = samples * np.float32(0.9 / np.abs(samples).max(initial=1e-4))
-        spans = self._silero.get_speech_timestamps_sequence(
-            levelled, self._vad, min_speech_duration_ms=100, min_silence_duration_ms=200
-        )
-        return [(span["start"] / RATE, span["end"] / RATE) for span in spans]
-
     def hear(self, samples: np.ndarray, voiced: Sequence[Span]) -> Hearing:
+        """Listen to the voiced spans of samples at `RATE`."""
         times, scores = [], []
         for (start, end), (keep_from, keep_to) in _windows(voiced):
             first = max(round(start * RATE), 0)

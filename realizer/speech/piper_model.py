@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from realizer.speech.hub import model_file
 from schemas.common.errors import InputError
+from schemas.common.hub import model_file
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 

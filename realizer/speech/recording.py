@@ -7,12 +7,13 @@ import numpy as np
 
 from realizer.speech.alignment import Heard, align, transcribe
 from realizer.speech.language import speakable
-from realizer.speech.listener import RATE, Hearing, Listener
+from realizer.speech.listener import Hearing, Listener
 from realizer.speech.mismatch import mismatches
 from realizer.speech.prosody import PAUSE, TimedToken, deliver, stressed_vowel
 from realizer.speech.text import Token, tokenize
 from realizer.speech.utterance import Utterance
 from schemas.common.audio import resample
+from schemas.common.voiced import RATE, voiced
 
 # CTC marks a letter some way into its sound, and further the slower the speech.
 _LAG = 0.025
@@ -35,22 +36,22 @@ class Aligner:
         tokens, notices = speakable(tokenize(text), "en", "the word aligner")
         sound = resample(samples, rate, RATE)
         seconds = len(samples) / rate
-        voiced = self._listener.voiced(sound)
+        speaking = voiced(sound)
         if not tokens:
-            return deliver(samples, rate, [], notices, voiced)
-        if not voiced:
+            return deliver(samples, rate, [], notices, speaking)
+        if not speaking:
             edges = np.linspace(0, seconds, len(tokens) + 1)
             timed = [self._timed(token, *edges[index : index + 2]) for index, token in enumerate(tokens)]
             notices.append("no speech is heard in the recording, so the words are spread evenly over it")
-            return deliver(samples, rate, timed, notices, voiced)
+            return deliver(samples, rate, timed, notices, speaking)
 
-        hearing = self._listener.hear(sound, voiced)
+        hearing = self._listener.hear(sound, speaking)
         parts = [(token, part) for token in tokens for part in _spell(token.spoken, hearing.symbols)]
         heard = transcribe(hearing)
         placed = align([part for _, part in parts], hearing, heard)
         owners = [token for token, _ in parts]
         timed = self._time_tokens(tokens, owners, _spans(placed, hearing, seconds))
-        return deliver(samples, rate, timed, notices + mismatches(owners, placed, heard, hearing.times), voiced)
+        return deliver(samples, rate, timed, notices + mismatches(owners, placed, heard, hearing.times), speaking)
 
     def _time_tokens(self, tokens: Sequence[Token], owners: Sequence[Token], spans: np.ndarray) -> list[TimedToken]:
         """Join the spans of a token that is said as several words."""
