@@ -1,1 +1,28 @@
 """A BML plan to speech and SMPL-X motion."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from realizer.check import check_plan
+    from realizer.output import VideoOptions, save
+    from realizer.performance import Performance
+    from realizer.realizer import Conversation, Realizer
+
+__all__ = ["Conversation", "Performance", "Realizer", "VideoOptions", "check_plan", "save"]
+
+_MODULES = {
+    "Conversation": "realizer",
+    "Performance": "performance",
+    "Realizer": "realizer",
+    "VideoOptions": "output",
+    "check_plan": "check",
+    "save": "output",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `--help` and `bml-check` load no numerical library that they do not need."""
+    if name not in _MODULES:
+        raise AttributeError(name)
+    return getattr(import_module(f"realizer.{_MODULES[name]}"), name)

@@ -64,16 +64,35 @@ def timetable(form: Form) -> list[list[list[float]]]:
     if form.together and len({tuple(map(len, hand)) for hand in steps}) == 1:
         steps = [[list(map(max, *strokes, strokes[0])) for strokes in zip(*steps, strict=True)]] * len(steps)
     elif form.together:
-        totals = [sum(map(sum, hand)) for hand in steps]
-        steps = [
-            [[step * max(totals) / total for step in stroke] for stroke in hand]
-            for hand, total in zip(steps, totals, strict=True)
-        ]
+        _keep_in_step([_passages(hand, own) for hand, own in zip(form.hands, steps, strict=True)])
     tables = []
     for hand in steps:
         clock = accumulate(step for stroke in hand for step in stroke)
         tables.append([[next(clock) for _ in stroke] for stroke in hand])
     return tables
+
+
+def _passages(hand: Hand, steps: list[list[float]]) -> list[list[list[float]]]:
+    """The strokes' steps in groups, of which each begins with a lift or a hold."""
+    passages = [[steps[0]]]
+    for stroke, own in zip(hand.strokes[1:], steps[1:], strict=True):
+        if own[0] or len(stroke.points) == 1:
+            passages.append([])
+        passages[-1].append(own)
+    return passages
+
+
+def _keep_in_step(hands: list[list[list[list[float]]]]) -> None:
+    """Slow the quicker hand, so that both begin and end each passage at once; or the whole, if those do not match."""
+    if len(set(map(len, hands))) > 1:
+        hands = [[[stroke for passage in hand for stroke in passage]] for hand in hands]
+    for passages in zip(*hands, strict=True):
+        lift = max(passage[0][0] for passage in passages)
+        totals = [sum(map(sum, passage)) - passage[0][0] for passage in passages]
+        for passage, total in zip(passages, totals, strict=True):
+            for stroke in passage:
+                stroke[:] = [step * max(totals) / total for step in stroke]
+            passage[0][0] = lift
 
 
 def _steps(hand: Hand) -> list[list[float]]:

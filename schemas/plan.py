@@ -182,6 +182,14 @@ class Plan:
     problems: tuple[Problem, ...] = field(default=(), compare=False)
     """What the reader ignored."""
 
+    @property
+    def files(self) -> list[Path]:
+        """The plan's own file, and the recordings and pictures that it names."""
+        behaviors = [behavior for block in self.blocks for behavior in block.behaviors]
+        names = [b.audio for b in behaviors if isinstance(b, Speech)]
+        names += [b.form.picture for b in behaviors if isinstance(b, Manual) and b.form]
+        return [*filter(None, [self.source]), *(self.resolve(name) for name in dict.fromkeys(names) if name)]
+
     def resolve(self, path: str) -> Path:
         """Where a picture or a recording that the plan names is."""
         return (self.source.parent if self.source else Path()) / path

@@ -1,8 +1,9 @@
 """Motion of the SMPL-X body."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +23,21 @@ class Clip:
     @property
     def times(self) -> np.ndarray:
         return np.arange(len(self.poses)) / self.fps
+
+    def sampled(self, times: np.ndarray, fps: float) -> "Clip":
+        """The poses at these times, by cubic interpolation, as a clip of that rate."""
+        quaternions = Rotation.from_rotvec(self.poses.reshape(-1, 3)).as_quat().reshape(len(self.poses), -1, 4)
+        agreement = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=-1) < 0, -1, 1)
+        quaternions[1:] *= np.cumprod(agreement, axis=0)[..., None]  # q and -q are one rotation; keep to one sign.
+        frames = times * self.fps
+        poses = Rotation.from_quat(cubic(quaternions, frames).reshape(-1, 4)).as_rotvec().reshape(len(times), -1, 3)
+        expressions = None if self.expressions is None else cubic(self.expressions, frames)
+        return replace(self, poses=poses, trans=cubic(self.trans, frames), expressions=expressions, fps=fps)
+
+
+def cubic(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """Catmull-Rom interpolation along the first axis."""
+    whole = np.floor(frames).astype(int)
+    a, b, c, d = (values[np.clip(whole + step, 0, len(values) - 1)] for step in (-1, 0, 1, 2))
+    u = (frames - whole).reshape(-1, *[1] * (values.ndim - 1))
+    return b + u / 2 * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)))

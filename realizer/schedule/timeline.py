@@ -1,11 +1,12 @@
 """A resolved schedule. Times are seconds from the time zero that motion, audio and feedback share."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from realizer.speech.utterance import Utterance, Word
 from schemas.common.errors import Problem
-from schemas.form import Form
-from schemas.plan import Behavior
+from schemas.form import Form, Hand, Vector
+from schemas.plan import Behavior, Gesture
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,9 +19,15 @@ class Event:
     """Every sync point, in order; for a speech, its marks too."""
     utterance: Utterance | None = None
     form: Form | None = None
-    """For a gesture or pointing, what the hands do: its own form, or its lexeme's or target's."""
+    """What the hands do: the behaviour's own form, or its lexeme's or target's. A beat of the head alone has none."""
     point_times: list[list[list[float]]] | None = None
     """For each hand and stroke of the form, when each point is reached. A hold has two times."""
+    target: Vector | None = None
+    """Where a gaze or a head shift goes; `None` for the hands."""
+    firm: frozenset[str] = frozenset()
+    """The sync points that may not move."""
+    flows: frozenset[str] = frozenset()
+    """The sides whose hand goes straight on to its next gesture, without returning to rest."""
 
     @property
     def id(self) -> str:
@@ -33,6 +40,20 @@ class Event:
     @property
     def end(self) -> float:
         return self.times["end"]
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(hand.side for hand in self.form.hands) if self.form else ()
+
+    def hand(self, side: str) -> tuple[Hand, list[list[float]]]:
+        """That side's hand of the form, and its point times."""
+        assert self.form and self.point_times
+        return self.form.hands[self.sides.index(side)], self.point_times[self.sides.index(side)]
+
+    @property
+    def is_beat(self) -> bool:
+        """Whether it is a `BEAT` that leaves its form to the realizer."""
+        return isinstance(self.behavior, Gesture) and self.behavior.lexeme == "BEAT" and not self.behavior.form
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +68,7 @@ class Timeline:
     def end(self) -> float:
         return max((end for _, end in self.blocks.values()), default=0.0)
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
         """Every spoken word, in order, on the shared clock."""
         words = (
@@ -55,6 +76,5 @@ class Timeline:
             for event in self.events
             if event.utterance
             for word in event.utterance.words
-            if word.start + event.start < event.end
         )
         return sorted(words, key=lambda word: word.start)

@@ -1,0 +1,1 @@
+"""The commands that read plans. Each is a thin layer over the Python interface."""

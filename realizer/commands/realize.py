@@ -1,0 +1,73 @@
+"""bml-realize."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from realizer.commands.jobs import Jobs
+from realizer.commands.options import PATH, name_options
+from realizer.motion.solvers import SOLVERS
+from realizer.output import SUFFIXES, VIEWS, VideoOptions
+from schemas.common.command import Command
+
+_FORMATS = [*(suffix.lstrip(".") for suffix in SUFFIXES), "feedback"]
+
+
+def _size(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    try:
+        width, height = map(int, text.lower().split("x")) if text else (0, 0)
+    except ValueError:
+        raise click.BadParameter("write WIDTHxHEIGHT, such as 1280x720") from None
+    return (width, height) if text else None
+
+
+@click.command("bml-realize", cls=Command)
+@click.argument("plans", metavar="PLAN...", nargs=-1, required=True)
+@click.option("-o", "--output", "outputs", multiple=True, metavar="FILE|DIR/",
+              help=f"What to write, by suffix: {' '.join(SUFFIXES)}. Default: PLAN.npz, .wav and .mp4.")  # fmt: skip
+@click.option("--format", "formats", multiple=True, type=click.Choice(_FORMATS),
+              help="What to write where no file is named. Default: npz, wav and, except live, mp4.")  # fmt: skip
+@click.option("--feedback", type=PATH, metavar="FILE.xml", help="Write BML's prediction and warning feedback.")
+@click.option("--strict", is_flag=True, help="On any warning, write only the feedback and exit with 1.")
+@click.option("--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5.")
+@click.option("--fps", type=float, default=30, show_default=True, help="Frames a second.")
+@click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over.")
+@click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin.")
+@click.option("--body", type=PATH, metavar="FILE.npz", help="An SMPL-X model file, for joints and mesh.")
+@name_options
+@click.option("--solver", type=click.Choice(list(SOLVERS)), default="banded", show_default=True)
+@click.option("--view", type=click.Choice(list(VIEWS)), default="front", show_default=True, help="The video's camera.")
+@click.option("--size", metavar="WxH", callback=_size, help="The video's size in pixels.")
+@click.option("--subtitles/--no-subtitles", default=True, help="Show the words in the video.")
+@click.option("--picture/--no-picture", default=True, help="Show the plan's picture in the video.")
+def main(
+    plans: tuple[str, ...],
+    outputs: tuple[str, ...],
+    formats: tuple[str, ...],
+    feedback: Path | None,
+    strict: bool,
+    **settings: Any,
+) -> int:
+    """Turn a BML PLAN into speech and SMPL-X motion.
+
+    Several plans are realized in turn, past any bad one; those already done are skipped. With PLAN as "-", blocks
+    come from standard input; with -o DIR/ each is answered as it comes, from the pose in which the last one ended.
+    """
+    video = VideoOptions(**{name: settings.pop(name) for name in ("view", "size", "subtitles", "picture")})
+    named = [Path(output) for output in outputs]
+    folder = named[0] if len(named) == 1 and (outputs[0].endswith(("/", os.sep)) or named[0].is_dir()) else None
+    if named and not folder and (formats or len(plans) > 1):
+        raise click.UsageError("with several plans or --format, -o names one folder, such as out/")
+    if feedback and (len(plans) > 1 or (folder and plans == ("-",))):
+        raise click.UsageError("--feedback names one file; for one beside each output, use --format feedback")
+    jobs = Jobs(settings, video, formats, strict)
+    if plans != ("-",):
+        paths = [Path(plan) for plan in plans]
+        return jobs.many(paths, folder) if len(paths) > 1 else jobs.one(paths[0], folder or named, feedback)
+    if folder:
+        return jobs.live(io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "surrogateescape"), folder)
+    return jobs.one(sys.stdin.buffer.read(), named, feedback)

@@ -1,0 +1,298 @@
+<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="lexicon">
+  <!-- A circle, for an outline that has no form of its own. -->
+  <gesture id="trace" lexeme="TRACE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="POINT">
+          <stroke smooth="true" points="-8,4,44 -20,-8,44 -8,-20,44 4,-8,44 -8,4,44"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Something long and thin: the hands draw apart. -->
+  <gesture id="extent" lexeme="EXTENT">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="PINCH">
+          <stroke points="-9,-18,34 -38,-18,34"/>
+        </hand>
+        <hand side="LEFT" shape="PINCH">
+          <stroke points="9,-18,34 38,-18,34"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- About this big. -->
+  <gesture id="size" lexeme="SIZE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="FORWARD">
+          <stroke points="-17,-20,34"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="IN" fingers="FORWARD">
+          <stroke points="17,-20,34"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Things in a row. -->
+  <gesture id="arrangement" lexeme="ARRANGEMENT">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+          <stroke points="4,-18,36 -36,-18,36"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- The realizer varies this with the voice. -->
+  <gesture id="beat" lexeme="BEAT">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="RELAXED" palm="IN UP">
+          <stroke points="-22,-18,31 -23,-28,33"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Hello or goodbye. -->
+  <gesture id="wave" lexeme="WAVE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="OPEN" palm="FORWARD">
+          <stroke points="-30,12,24 -42,10,23 -28,13,24 -42,10,23 -30,12,24"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Who knows? -->
+  <gesture id="shrug" lexeme="SHRUG">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="OPEN" palm="UP" shoulder="5">
+          <stroke points="-34,-22,25"/>
+        </hand>
+        <hand side="LEFT" shape="OPEN" palm="UP" shoulder="5">
+          <stroke points="34,-22,25"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Here you are. -->
+  <gesture id="offer" lexeme="OFFER">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="UP">
+          <stroke points="-17,-23,29 -19,-23,43"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- A hand on the chest. -->
+  <gesture id="me" lexeme="ME">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="BACK">
+          <stroke points="-4,-14,21"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- An open hand towards the listener. -->
+  <gesture id="you" lexeme="YOU">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="IN UP" fingers="FORWARD">
+          <stroke points="-14,-16,35 -11,-16,46"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- A circle that takes in speaker and listener. -->
+  <gesture id="we" lexeme="WE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="RELAXED" palm="UP IN">
+          <stroke smooth="true" points="-9,-22,27 -25,-22,33 -19,-22,44 -4,-22,38 -9,-22,27"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- One, two, three. -->
+  <gesture id="count" lexeme="COUNT">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" palm="FORWARD" fingers="UP">
+          <stroke shape="POINT" points="-23,14,33"/>
+          <stroke shape="TWO" points="-26,1,32"/>
+          <stroke shape="THREE" points="-28,1,33"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- A raised palm. -->
+  <gesture id="stop" lexeme="STOP">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="FORWARD" fingers="UP">
+          <stroke points="-21,-1,33 -21,1,42"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- No: the hands sweep apart, palms down. -->
+  <gesture id="negate" lexeme="NEGATE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+          <stroke points="-9,-22,35 -36,-25,30"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="DOWN">
+          <stroke points="9,-22,35 36,-25,30"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Well done. -->
+  <gesture id="thumbs_up" lexeme="THUMBS_UP">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="THUMB" palm="IN">
+          <stroke points="-19,-14,35"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Just right. -->
+  <gesture id="ok" lexeme="OK">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="RING" palm="FORWARD IN" fingers="UP FORWARD">
+          <stroke points="-25,0,31"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Come here. -->
+  <gesture id="beckon" lexeme="BECKON">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="CUP" palm="UP BACK">
+          <stroke points="-18,-14,43 -16,-5,29 -18,-14,41 -16,-5,29"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Open arms. -->
+  <gesture id="welcome" lexeme="WELCOME">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="OPEN" palm="UP FORWARD">
+          <stroke smooth="true" points="-17,-24,33 -32,-21,36 -46,-21,29"/>
+        </hand>
+        <hand side="LEFT" shape="OPEN" palm="UP FORWARD">
+          <stroke smooth="true" points="17,-24,33 32,-21,36 46,-21,29"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Applause. -->
+  <gesture id="clap" lexeme="CLAP">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="FLAT" palm="IN">
+          <stroke points="-11,-14,33 -2.5,-14,33 -10,-14,33 -2.5,-14,33 -10,-14,33 -2.5,-14,33"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="IN">
+          <stroke points="11,-14,33 2.5,-14,33 10,-14,33 2.5,-14,33 10,-14,33 2.5,-14,33"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- A finger at the chin. -->
+  <gesture id="think" lexeme="THINK">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="POINT" palm="BACK IN" fingers="UP">
+          <stroke points="-2,13,16.5"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- A raised finger. -->
+  <gesture id="attention" lexeme="ATTENTION">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="POINT" palm="IN FORWARD" fingers="UP">
+          <stroke points="-24,14,31"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Exactly this. -->
+  <gesture id="precise" lexeme="PRECISE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="PINCH" palm="IN">
+          <stroke points="-17,-8,32 -17,-14,35"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Slow down: the palms press downwards. -->
+  <gesture id="calm" lexeme="CALM">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+          <stroke points="-20,-15,35 -21,-25,35 -20,-17,35 -21,-27,35"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="DOWN">
+          <stroke points="20,-15,35 21,-25,35 20,-17,35 21,-27,35"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- More, or higher. -->
+  <gesture id="rise" lexeme="RISE">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="UP">
+          <stroke points="-21,-28,33 -21,-2,39"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Less, or lower. -->
+  <gesture id="fall" lexeme="FALL">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+          <stroke points="-21,-2,39 -21,-28,35"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- On the one hand, on the other. -->
+  <gesture id="weigh" lexeme="WEIGH">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="CUP" palm="UP">
+          <stroke points="-25,-15,32 -25,-27,32 -25,-16,32"/>
+        </hand>
+        <hand side="LEFT" shape="CUP" palm="UP">
+          <stroke points="25,-27,32 25,-15,32 25,-26,32"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Never mind. -->
+  <gesture id="dismiss" lexeme="DISMISS">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="RELAXED" palm="DOWN">
+          <stroke smooth="true" points="-12,-18,31 -26,-12,36 -42,-18,29"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+</bml>

@@ -1,0 +1,48 @@
+"""Places to point or look at, in the plan's space. Left and right are the agent's own."""
+
+import math
+
+from schemas.form import Form, Hand, Stroke, Vector
+from schemas.space import SHOULDER_X, sign
+
+HANDS = "HANDS"
+"""The gaze target that follows the gesturing hands."""
+
+TARGETS: dict[str, Vector] = {
+    "LISTENER": (0, 22, 200),
+    "FRONT": (0, 0, 200),
+    "LEFT": (170, 0, 120),
+    "RIGHT": (-170, 0, 120),
+    "TOP": (0, 170, 140),
+    "BOTTOM": (0, -140, 110),
+    "TOP_LEFT": (140, 140, 130),
+    "TOP_RIGHT": (-140, 140, 130),
+    "BOTTOM_LEFT": (130, -130, 110),
+    "BOTTOM_RIGHT": (-130, -130, 110),
+}
+TARGETS |= {"UP": TARGETS["TOP"], "DOWN": TARGETS["BOTTOM"]}
+
+_POINTING_REACH = 60.0
+_SHORT_OF_TARGET = 5.0
+
+
+def target_key(name: str) -> str:
+    """ "top left", "top-left" and "TOP_LEFT" are one target."""
+    return "_".join(name.upper().replace("-", " ").split())
+
+
+def pointing_hand(target: Vector, side: str) -> Hand:
+    """A hand that points at the target from a little below the shoulder, so that the elbow hangs."""
+    origin = (sign(side) * SHOULDER_X, -8.0, 0.0)
+    x, y, z = (t - o for t, o in zip(target, origin, strict=True))
+    distance = max(math.hypot(x, y, z), 1.0)
+    reach = min(_POINTING_REACH, max(distance - _SHORT_OF_TARGET, 1.0)) / distance
+    tip = (origin[0] + reach * x, origin[1] + reach * y, origin[2] + reach * z)
+    return Hand(side, (Stroke((tip,)),), shape="POINT", fingers=(x, y, z or 1e-3))
+
+
+def indicated(form: Form) -> Vector:
+    """Where a listener would look, on seeing this form."""
+    hand = form.hands[0]
+    x, y, z = hand.strokes[-1].points[-1]
+    return (x * 3, y * 3 + 22, z * 3)

@@ -1,0 +1,107 @@
+"""Levenberg-Marquardt over a whole trajectory. Only smoothness couples frames, so each step is one banded solve."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from scipy.linalg import solveh_banded
+
+from realizer.motion.arm import Bones
+from realizer.motion.goals import Goals
+from realizer.motion.objectives import DERIVATIVE_WEIGHTS, derivatives, residuals
+from schemas.common.files import cache_dir
+
+_CHUNK = 64
+"""Frames are independent, so they go through one compiled function in chunks, and no plan compiles anything."""
+_MAX_STEPS = 40
+_MAX_RADIANS = 0.6
+"""In one step, for one frame."""
+_TOLERANCE = 3e-3
+
+
+class _Model(NamedTuple):
+    """The cost around a trajectory, to second order, without the smoothness' constant curvature."""
+
+    cost: float
+    gradient: np.ndarray
+    curvature: np.ndarray
+
+
+def solve(guess: np.ndarray, goals: Goals, bones: Bones) -> np.ndarray:
+    """The (T, 9) angles of least cost near `guess`."""
+    linearize, coupling = _linearizer(goals, bones), _smoothness_bands(*guess.shape)
+    angles, model, damping = guess, linearize(guess), 0.3
+    for _ in range(_MAX_STEPS):
+        step = _step(model, coupling, damping)
+        trial = linearize(angles + step)
+        if trial.cost >= model.cost:
+            damping = max(10 * damping, 0.1)
+            if damping > 1e4:
+                break
+            continue
+        settled = model.cost - trial.cost < _TOLERANCE * trial.cost
+        angles, model, damping = angles + step, trial, damping / 10
+        if settled:
+            break
+    return angles
+
+
+def cost(angles: np.ndarray, goals: Goals, bones: Bones) -> float:
+    return _linearizer(goals, bones)(angles).cost
+
+
+def _step(model: _Model, coupling: np.ndarray, damping: float) -> np.ndarray:
+    count = model.gradient.shape[1]
+    bands = coupling.copy()
+    for offset in range(count):
+        bands[:, : count - offset, offset] += np.diagonal(model.curvature, -offset, axis1=1, axis2=2)
+    bands[:, :, 0] += damping + 1e-4 + 1e-6 * bands[:, :, 0]  # The curvature is rounded to single precision.
+    columns = bands.reshape(-1, bands.shape[-1]).T
+    step = solveh_banded(columns, -model.gradient.ravel(), lower=True, overwrite_ab=True, check_finite=False)
+    return step.reshape(-1, count) * min(1.0, _MAX_RADIANS / (np.abs(step).max() + 1e-12))
+
+
+def _smoothness_bands(frames: int, count: int) -> np.ndarray:
+    """The smoothness' normal matrix: for each frame and angle, its column from the diagonal down."""
+    bands = np.zeros((frames, count, count * len(DERIVATIVE_WEIGHTS) + 1))
+    for order, weight in enumerate(DERIVATIVE_WEIGHTS, start=1):
+        stencil = weight * np.diff(np.eye(order + 1), order)[:, 0]
+        for first in range(order + 1):
+            for second in range(first, order + 1):
+                bands[first : frames - order + first, :, count * (second - first)] += stencil[first] * stencil[second]
+    return bands
+
+
+def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
+    frames, kernel = len(goals.target), _kernel()
+    rows = np.minimum(np.arange(frames + -frames % _CHUNK), frames - 1).reshape(-1, _CHUNK)
+    chunks = [jax.device_put((Goals(*(field[chunk] for field in goals)), bones)) for chunk in rows]
+
+    def linearize(angles: np.ndarray) -> _Model:
+        results = [kernel(angles[chunk], *fixed) for chunk, fixed in zip(rows, chunks, strict=True)]
+        gram = np.concatenate(results)[:frames].astype(float)
+        total, gradient = gram[:, -1, -1].sum(), gram[:, :-1, -1]
+        for order, (weight, term) in enumerate(zip(DERIVATIVE_WEIGHTS, derivatives(angles), strict=True), start=1):
+            total += (term**2).sum()
+            padding = np.zeros((order, term.shape[1]))
+            gradient += (-1) ** order * weight * np.diff(np.concatenate([padding, term, padding]), order, axis=0)
+        return _Model(float(total), gradient, gram[:, :-1, :-1])
+
+    return linearize
+
+
+def _gram(angles: jax.Array, goals: Goals, bones: Bones) -> jax.Array:
+    """[J r]' [J r] for one frame: the curvature, the gradient and the cost in one product."""
+    augmented = jnp.column_stack([jax.jacfwd(residuals)(angles, goals, bones), residuals(angles, goals, bones)])
+    return jnp.matmul(augmented.T, augmented, precision="highest")
+
+
+@cache
+def _kernel() -> Callable[..., jax.Array]:
+    if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
+        jax.config.update("jax_compilation_cache_dir", str(cache_dir("jax")))
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
+    return jax.jit(jax.vmap(_gram, in_axes=(0, 0, None)))

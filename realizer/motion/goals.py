@@ -1,0 +1,148 @@
+"""What one arm should do in each frame of a run of gestures.
+
+Only strokes and holds have goals for the hand. Between them smoothness alone leads the joints, which gives arcs
+that ease in and out.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.motion.arm import HANGING, Angles, Arm
+from realizer.motion.curves import frames_within, ramp
+from realizer.motion.hand_shapes import HandShape
+from realizer.motion.paths import hand_path, lifts
+from realizer.motion.space import transformed
+from realizer.schedule.timeline import Event
+from schemas.form import Grip
+from schemas.space import unit
+
+_TARGET_WEIGHT, _BEAT_WEIGHT = 120.0, 30.0
+"""Per metre. Nobody checks where a beat goes, so smoothness may round it."""
+_PALM_WEIGHT, _FINGERS_WEIGHT = 1.5, 2.0
+_REST_WEIGHT = 20.0
+_COMFORT = HANGING._replace(swing=0.6, elbow=1.5, pronation=0.35, extension=0.15)
+_COMFORT_WEIGHT = np.array(Angles(2.5, 2.0, 0.4, 0.6, 0.15, 0.03, 0.25, 0.7, 1.1))
+_TURN_SECONDS = 0.4
+"""The least time in which a hand changes its grip."""
+_SPARE_REACH = 0.02
+
+
+class Goals(NamedTuple):
+    """Each is (T, n), in the arm's chest frame or hand frame. A weight of zero frees its goal."""
+
+    target: np.ndarray
+    target_weight: np.ndarray
+    palm: np.ndarray
+    palm_weight: np.ndarray
+    fingers: np.ndarray
+    fingers_weight: np.ndarray
+    known: np.ndarray
+    known_weight: np.ndarray
+    effector: np.ndarray
+    finger_axis: np.ndarray
+    fingertips: np.ndarray
+    other_palm: np.ndarray
+
+
+class Held(NamedTuple):
+    """A grip, and the time for which the hand keeps it."""
+
+    start: float
+    end: float
+    grip: Grip
+
+
+def grips(event: Event, side: str) -> list[Held]:
+    hand, point_times = event.hand(side)
+    relax = event.times["relax"]
+    spans = [Held(event.times["ready"], relax, hand.grip(hand.strokes[0]))]
+    for stroke, (leaves, arrives) in zip(hand.strokes[1:], lifts(hand, point_times), strict=True):
+        if hand.grip(stroke) != spans[-1].grip:
+            shortage = max(_TURN_SECONDS - (arrives - leaves), 0) / 2
+            spans[-1] = spans[-1]._replace(end=max(leaves - shortage, spans[-1].start))
+            spans.append(Held(min(arrives + shortage, relax), relax, hand.grip(stroke)))
+    return spans
+
+
+def blended(spans: list[Held], times: np.ndarray, value: Callable[[Grip], np.ndarray]) -> np.ndarray:
+    """A property of the grips at each time, eased from each grip to the next."""
+    values = np.tile(value(spans[0].grip), (len(times), 1))
+    for last, held in pairwise(spans):
+        if (change := value(held.grip) - value(last.grip)).any():
+            after = frames_within(times, last.end, np.inf)
+            values[after] += change * ramp(times[after], last.end, held.start)[:, None]
+    return values
+
+
+def run_goals(
+    run: list[Event],
+    arm: Arm,
+    shapes: Callable[[Grip], HandShape],
+    times: np.ndarray,
+    chest_from_plan: np.ndarray,
+    rest: np.ndarray,
+    other_palm: np.ndarray,
+) -> Goals:
+    """`rest` holds the angles that the arm would have without the gestures, and has before and after them."""
+    spans = [held for event in run for held in grips(event, arm.side)]
+    target, palm, fingers = np.zeros((3, len(times), 3))
+    target_weight, palm_weight, fingers_weight = np.zeros((3, len(times), 1))
+    known, known_weight = rest.copy(), np.zeros_like(rest)
+    known_weight[(times <= run[0].start) | (times >= run[-1].end)] = _REST_WEIGHT
+
+    for event in run:
+        frames = _covering(times, event.times["ready"], event.times["relax"])
+        target[frames] = transformed(chest_from_plan[frames], hand_path(*event.hand(arm.side), times[frames]))
+        target_weight[frames] = _BEAT_WEIGHT if event.is_beat else _TARGET_WEIGHT
+        known[frames], known_weight[frames] = _COMFORT, _COMFORT_WEIGHT
+        if event.is_beat:  # The wrist is cocked, and flicks down with the stroke.
+            flick = 1 - 2 * ramp(times[frames], event.times["strokeStart"], event.times["stroke"])
+            known[frames, -2:] += flick[:, None] * (0.08, -0.16)
+    for start, end, grip in spans:
+        frames = _covering(times, start, end)
+        for wanted, goal, weights, weight in (
+            (grip.palm, palm, palm_weight, _PALM_WEIGHT),
+            (grip.fingers, fingers, fingers_weight, _FINGERS_WEIGHT),
+        ):
+            if wanted:
+                vectors = chest_from_plan[frames, :3, :3] @ unit(wanted, arm.side)
+                goal[frames], weights[frames] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True), weight
+        if grip.shoulder:
+            lift = grip.shoulder / 100 * arm.bones.scale / arm.bones.clavicle[0]
+            known[frames, 0], known_weight[frames, 0] = HANGING.shrug + lift, 10.0
+
+    effector = blended(spans, times, lambda grip: shapes(grip).effector)
+    return Goals(
+        *(_within_reach(target, effector, arm), target_weight, palm, palm_weight, fingers, fingers_weight),
+        *(known, known_weight, effector, blended(spans, times, lambda grip: shapes(grip).finger_axis)),
+        *(blended(spans, times, lambda grip: shapes(grip).fingertips), other_palm),
+    )
+
+
+def first_guess(goals: Goals, arm: Arm) -> np.ndarray:
+    """The known poses, with the elbow bent to suit each target's distance, joined by straight lines."""
+    guess, aimed = goals.known.copy(), goals.target_weight[:, 0] > 0
+    upper, lower = arm.bones.lengths[0], arm.bones.lengths[1] + np.linalg.norm(goals.effector[aimed], axis=1)
+    x, y, z = (goals.target[aimed] - arm.bones.collar - arm.bones.clavicle).T
+    distance = np.sqrt(x**2 + y**2 + z**2) + 1e-6
+    bend = np.arccos(np.clip((distance**2 - upper**2 - lower**2) / (2 * upper * lower), -0.7, 0.9))
+    guess[aimed] = arm.reaching(np.stack([x, y, z], axis=1) / distance[:, None], bend, lower, guess[aimed])
+    frames, given = np.arange(len(guess)), goals.known_weight.any(axis=1)
+    return np.stack([np.interp(frames, frames[given], column[given]) for column in guess.T], axis=1)
+
+
+def _covering(times: np.ndarray, start: float, end: float) -> slice:
+    """The frames nearest to a span: at least one."""
+    half = (times[1] - times[0]) / 2
+    return frames_within(times, start - half, end + half)
+
+
+def _within_reach(target: np.ndarray, effector: np.ndarray, arm: Arm) -> np.ndarray:
+    """A point out of reach would pull against the joint limits, so the nearest one within reach stands for it."""
+    shoulder = arm.bones.collar + arm.bones.clavicle
+    reach = arm.bones.lengths[:2].sum() + np.linalg.norm(effector, axis=1, keepdims=True) + _SPARE_REACH
+    distance = np.linalg.norm(target - shoulder, axis=1, keepdims=True)
+    return shoulder + (target - shoulder) * reach / np.maximum(distance, reach)

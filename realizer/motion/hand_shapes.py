@@ -1,0 +1,81 @@
+"""Finger poses, referenced to the flat hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
+from realizer.body.skeleton import FINGERS, Skeleton, joint
+from realizer.motion.arm import Arm
+from schemas.space import sign
+
+Finger = tuple[int, int, int, int]
+"""Degrees: the bend of each of three joints, and the spread towards the thumb."""
+Thumb = tuple[int, int, int, int, int]
+"""Degrees: down across the palm, in towards the fingers, about itself, and the bend of its last two joints."""
+
+_STRAIGHT, _CLOSED = (0, 0, 0, 0), (78, 95, 55, 0)
+_RING_IN, _PINKY_IN = (78, 95, 55, 6), (78, 90, 55, 16)
+_TUCKED = (38, 18, 25, 32, 35)
+
+_SHAPES: dict[str, tuple[Finger, Finger, Finger, Finger, Thumb]] = {  # Index, middle, pinky, ring and thumb.
+    "RELAXED": ((12, 20, 10, -2), (16, 27, 13, 1), (24, 32, 16, 15), (20, 31, 15, 5), (18, 10, 5, 12, 10)),
+    "POINT": (_STRAIGHT, (70, 92, 50, 0), _PINKY_IN, _RING_IN, _TUCKED),
+    "FLAT": ((2, 2, 0, -5), (2, 2, 0, 3), (2, 2, 0, 24), (2, 2, 0, 9), (2, 16, 0, 12, 0)),
+    "OPEN": ((0, 4, 2, 7), (0, 5, 2, 3), (3, 7, 3, 6), (2, 6, 3, -1), (2, -4, 0, -2, -4)),
+    "CUP": ((22, 28, 14, -5), (22, 30, 15, 3), (22, 26, 15, 23), (22, 30, 15, 9), (20, 12, 5, 14, 12)),
+    "FIST": ((75, 98, 55, -4), _CLOSED, _PINKY_IN, _RING_IN, (36, 10, 20, 30, 42)),
+    "PINCH": ((48, 38, 16, -2), (58, 70, 35, 0), (68, 80, 45, 16), (64, 76, 42, 6), (36, 12, 20, 12, 8)),
+    "RING": ((44, 52, 28, 0), (12, 16, 8, 2), (0, 6, 4, 6), (5, 10, 6, 0), (36, 10, 20, 14, 18)),
+    "THUMB": ((75, 98, 55, -4), _CLOSED, _PINKY_IN, _RING_IN, (0, -14, 0, -12, -14)),
+    "TWO": ((0, 0, 0, 7), (0, 0, 0, -3), _PINKY_IN, _RING_IN, (44, 30, 30, 36, 30)),
+    "THREE": ((0, 0, 0, 7), (0, 0, 0, 3), _PINKY_IN, (4, 4, 0, 0), (48, 34, 30, 42, 30)),
+    "FOUR": ((0, 0, 0, 6), (0, 0, 0, 3), (0, 0, 0, 8), (0, 0, 0, 0), (40, 34, 30, 48, 40)),
+}
+_PALM = np.array([0.0, -1.0, 0.0])
+
+
+@dataclass(frozen=True, eq=False)
+class HandShape:
+    rotvecs: np.ndarray
+    """(15, 3) for the joints of `finger_joints`."""
+    effector: np.ndarray
+    """What follows the path. This and the rest are in the arm's hand frame."""
+    finger_axis: np.ndarray
+    """What `fingers` directs."""
+    fingertips: np.ndarray
+    """The index fingertip."""
+
+
+def finger_joints(side: str) -> slice:
+    return slice(first := joint(side, "index1"), first + 15)
+
+
+def hand_shape(name: str, skeleton: Skeleton, arm: Arm) -> HandShape:
+    bones = skeleton.offsets[finger_joints(arm.side)].reshape(len(FINGERS), 3, 3) * arm.mirror
+    along = bones[:, 1] / np.linalg.norm(bones[:, 1], axis=1, keepdims=True)
+    hinges, up = np.cross(along, _PALM), -_PALM
+    *fingers, thumb = map(np.radians, _SHAPES[name])
+    turns = [
+        (_turn(_PALM * spread, hinge * base), _turn(hinge * middle), _turn(hinge * tip))
+        for hinge, (base, middle, tip, spread) in zip(hinges, fingers, strict=False)
+    ]
+    down, inward, about, middle, tip = thumb
+    hinge = (up + 0.6 * hinges[-1]) / np.linalg.norm(up + 0.6 * hinges[-1])
+    turns.append(
+        (_turn(np.array([down, 0, 0]), up * inward, along[-1] * about), _turn(hinge * middle), _turn(hinge * tip))
+    )
+    rotvecs = rotvec_from_matrix(np.array(turns)).reshape(15, 3) * arm.mirror * sign(arm.side)
+
+    first, second, third = matrix_from_rotvec(rotvecs[:3])
+    knuckle, proximal, medial = skeleton.offsets[finger_joints(arm.side)][:3]
+    finger = first @ (proximal + second @ (medial + third @ skeleton.fingertip_offset(arm.side)))
+    fingertip = arm.in_hand_frame(knuckle + finger)
+    if name == "POINT":
+        return HandShape(rotvecs, fingertip, arm.in_hand_frame(finger / np.linalg.norm(finger)), fingertip)
+    return HandShape(rotvecs, arm.in_hand_frame(skeleton.palm_offset(arm.side)), np.array([1.0, 0, 0]), fingertip)
+
+
+def _turn(*rotvecs: np.ndarray) -> np.ndarray:
+    """Several rotations, the last applied first."""
+    return np.linalg.multi_dot([np.eye(3), *matrix_from_rotvec(np.array(rotvecs))])

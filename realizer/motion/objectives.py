@@ -1,0 +1,117 @@
+"""The paper's objectives as residuals over differentiable forward kinematics. The cost is their sum of squares."""
+
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from realizer.motion.arm import LOWER, SHOULDER_FRAME, UPPER, Bones
+from realizer.motion.goals import Goals
+from schemas.space import KEEP_OUT
+
+DERIVATIVE_WEIGHTS = (0.05, 1.5, 12.0)
+"""Of the angles' first, second and third differences. This is the only objective that couples frames."""
+
+_LIMIT_WEIGHT = 25.0
+_KEEP_OUT_WEIGHT = 200.0
+_THICKNESS = np.array([0.035, 0.03, 0.025, 0.015, 0.005])
+"""Metres from the bone to the skin at each of `Limb.probes`."""
+_CENTRES, _RADII = np.array(KEEP_OUT).swapaxes(0, 1) / 100
+
+
+class Frame(NamedTuple):
+    """A rotation as its three axes. Plain vector arithmetic compiles to faster code than 3 x 3 products."""
+
+    x: Any
+    y: Any
+    z: Any
+
+    def about_x(self, angle: Array) -> "Frame":
+        return Frame(self.x, *_turned(self.y, self.z, angle))
+
+    def about_y(self, angle: Array) -> "Frame":
+        z, x = _turned(self.z, self.x, angle)
+        return Frame(x, self.y, z)
+
+    def about_z(self, angle: Array) -> "Frame":
+        return Frame(*_turned(self.x, self.y, angle), self.z)
+
+    def apply(self, vector: Any) -> Array:
+        return self.x * vector[0] + self.y * vector[1] + self.z * vector[2]
+
+
+class Limb(NamedTuple):
+    hand: Frame
+    effector: Array
+    palm: Array
+    probes: Array
+    """(5, 3) the elbow, the middle of the forearm, the wrist, the knuckles and the fingertips."""
+
+
+def forward(angles: Array, goals: Goals, bones: Bones) -> Limb:
+    """One frame of one arm, in the chest's frame."""
+    shrug, retraction, swing, spread, roll, bend, pronation, extension, deviation = angles
+    collar = Frame(*np.eye(3)).about_z(shrug).about_y(retraction)
+    upper = Frame(*map(collar.apply, SHOULDER_FRAME.T)).about_y(swing).about_z(spread).about_x(roll)
+    forearm = upper.about_y(-bend).about_x(pronation)
+    hand = forearm.about_z(extension).about_y(deviation)
+    elbow = bones.collar + collar.apply(bones.clavicle) + upper.x * bones.lengths[0]
+    wrist = elbow + forearm.x * bones.lengths[1]
+    knuckles = wrist + hand.x * bones.lengths[2]
+    probes = jnp.stack([elbow, (elbow + wrist) / 2, wrist, knuckles, wrist + hand.apply(goals.fingertips)])
+    return Limb(hand, wrist + hand.apply(goals.effector), (wrist + knuckles) / 2, probes)
+
+
+def distance(limb: Limb, goals: Goals) -> Array:
+    return goals.target_weight * (limb.effector - goals.target)
+
+
+def known_pose(angles: Array, goals: Goals) -> Array:
+    return goals.known_weight * (angles - goals.known)
+
+
+def direction(limb: Limb, goals: Goals) -> Array:
+    """Differences of unit vectors: the paper's arccos has an infinite gradient at the goal."""
+    palm = goals.palm_weight * (-limb.hand.y - goals.palm)
+    return jnp.concatenate([palm, goals.fingers_weight * (limb.hand.apply(goals.finger_axis) - goals.fingers)])
+
+
+def joint_limits(angles: Array) -> Array:
+    return _LIMIT_WEIGHT * (angles - jnp.clip(angles, LOWER, UPPER))
+
+
+def keep_out(limb: Limb, goals: Goals, bones: Bones) -> Array:
+    """How deep each probe is in the head or the torso, and how near the palm is to the other palm."""
+    radii = _RADII * bones.scale + _THICKNESS[:, None, None]
+    relative = _length((limb.probes[:, None] - _CENTRES * bones.scale) / radii)
+    body = jnp.maximum((1 - relative) * radii.min(axis=-1), 0).sum(axis=1)
+    # Palms keep a hand's width apart where they are free to, and are never pressed into each other.
+    gap = _length(limb.palm - goals.other_palm)
+    hands = jnp.stack([12 * jnp.maximum(0.09 - gap, 0), _KEEP_OUT_WEIGHT * jnp.maximum(0.03 - gap, 0)])
+    return jnp.concatenate([_KEEP_OUT_WEIGHT * body, hands])
+
+
+def residuals(angles: Array, goals: Goals, bones: Bones) -> Array:
+    """Every objective of one frame."""
+    limb = forward(angles, goals, bones)
+    terms = (distance(limb, goals), known_pose(angles, goals), direction(limb, goals))
+    return jnp.concatenate([*terms, joint_limits(angles), keep_out(limb, goals, bones)])
+
+
+def derivatives(angles: Any) -> list[Any]:
+    """The smoothness residuals of a (T, 9) trajectory, in NumPy or JAX."""
+    terms = []
+    for weight in DERIVATIVE_WEIGHTS:
+        angles = angles[1:] - angles[:-1]
+        terms.append(weight * angles)
+    return terms
+
+
+def _turned(first: Array, second: Array, angle: Array) -> tuple[Array, Array]:
+    cos, sin = jnp.cos(angle), jnp.sin(angle)
+    return first * cos + second * sin, second * cos - first * sin
+
+
+def _length(vectors: Array) -> Array:
+    return jnp.sqrt((vectors**2).sum(axis=-1) + 1e-10)

@@ -1,0 +1,64 @@
+"""What the hands really drew, and where that is not what the plan asked for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from realizer.body.clip import Clip, cubic
+from realizer.body.skeleton import Skeleton, joint
+from realizer.motion.curves import frames_within
+from realizer.motion.paths import stroke_path
+from realizer.motion.space import transformed, world_from_plan
+from realizer.performance import Trail
+from realizer.schedule.timeline import Event, Timeline
+from schemas import Gesture, Plan, Problem, Stroke, WarningType
+from schemas.pace import TRAJECTORY_LEXEMES
+
+_SAMPLES_PER_SECOND = 120
+_NOTICEABLE_METRES = 0.02
+
+
+class Drawing:
+    def __init__(self, clip: Clip, skeleton: Skeleton, timeline: Timeline) -> None:
+        self._clip, self._skeleton, self._timeline = clip, skeleton, timeline
+        self._rotations, self._positions = skeleton.forward(clip.poses, clip.trans)
+        self._effectors: dict[tuple[str, bool], np.ndarray] = {}
+
+    def trails(self) -> tuple[Trail, ...]:
+        """One for each moving stroke of a gesture that draws."""
+        trails = []
+        for event, side, stroke, times, effector in self._strokes():
+            gesture = event.behavior
+            draws = isinstance(gesture, Gesture) and (gesture.lexeme in TRAJECTORY_LEXEMES)
+            if draws and len(stroke.points) > 1:
+                fine = np.linspace(times[0], times[-1], 2 + round((times[-1] - times[0]) * _SAMPLES_PER_SECOND))
+                trails.append(Trail(event.id, side, fine, cubic(effector, fine * self._clip.fps)))
+        return tuple(trails)
+
+    def misses(self, plan: Plan) -> Iterator[Problem]:
+        """Strokes that the hand misses for a reason that the scheduler could not see."""
+        explained = {problem.id for problem in self._timeline.problems}
+        clock, space = self._clip.times, world_from_plan(self._skeleton, self._clip)
+        for event, side, stroke, times, effector in self._strokes():
+            frames = frames_within(clock, times[0], times[-1])
+            wanted = transformed(space[frames], stroke_path(stroke, times, clock[frames]))
+            miss = np.linalg.norm(effector[frames] - wanted, axis=1).max(initial=0)
+            if miss > _NOTICEABLE_METRES and not event.is_beat and event.id not in explained:
+                explained.add(event.id)
+                message = f"the {side.lower()} hand misses the path of {event.behavior.id} by {100 * miss:.0f} cm"
+                line = stroke.line or event.behavior.line
+                yield Problem(WarningType.OUT_OF_REACH, message, event.id, plan.source, line)
+
+    def _strokes(self) -> Iterator[tuple[Event, str, Stroke, list[float], np.ndarray]]:
+        for event in self._timeline.events:
+            for side in event.sides:
+                hand, point_times = event.hand(side)
+                for stroke, times in zip(hand.strokes, point_times, strict=True):
+                    yield event, side, stroke, times, self._effector(side, hand.grip(stroke).shape == "POINT")
+
+    def _effector(self, side: str, fingertip: bool) -> np.ndarray:
+        if (side, fingertip) not in self._effectors:
+            bone = joint(side, "index3" if fingertip else "wrist")
+            offset = self._skeleton.fingertip_offset(side) if fingertip else self._skeleton.palm_offset(side)
+            self._effectors[side, fingertip] = self._positions[:, bone] + self._rotations[:, bone] @ offset
+        return self._effectors[side, fingertip]
