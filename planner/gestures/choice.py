@@ -7,10 +7,9 @@ from planner.gestures.depicting import depicting, stated_place, stated_size
 from planner.gestures.forms import Manner
 from planner.gestures.grounding import Grounder
 from planner.gestures.intent import Intent, Need
-from planner.language.attachment import INSIDE
 from planner.language.mentions import PRONOUNS
 from planner.language.novelty import THRESHOLD, Novelty
-from planner.language.phrase import Aspect, Cue, Phrase, Sentence, Told
+from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Sentence, Told
 from planner.scene import Scene, Thing
 
 _CARRIES = {
@@ -31,7 +30,7 @@ class Chooser:
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Intent]:
         """In the order of their words."""
-        described = {_origin(phrase) for one in sentences for phrase in one.phrases if self._wanted(phrase)}
+        described = {phrase.antecedent for one in sentences for phrase in one.phrases if self._wanted(phrase)}
         intents: list[Intent] = []
         for sentence in sentences:
             busy = self._tactful and any(map(self._wanted, sentence.phrases))
@@ -155,16 +154,10 @@ class Chooser:
 
     def _report_missing(self, phrase: Phrase, again: bool) -> None:
         """A thing that is merely mentioned is reported only the first time."""
-        name = (_origin(phrase).text if phrase.nouns else phrase.text).lower()
+        name = (phrase.antecedent or phrase).text.lower()
         if again or (phrase.nouns and not phrase.doubtful and phrase.nouns[-1] not in self._missed):
             self._notify(f'"{name}" was not found in the picture, so nothing from the picture is shown for it')
         self._missed.update(phrase.nouns)
-
-
-def _origin(phrase: Phrase) -> Phrase:
-    while phrase.antecedent:
-        phrase = phrase.antecedent
-    return phrase
 
 
 def _is_plain_mention(phrase: Phrase) -> bool:
@@ -174,10 +167,8 @@ def _is_plain_mention(phrase: Phrase) -> bool:
 
 
 def _holds_unseen(cue: Cue, phrase: Phrase) -> bool:
-    """Whether the words alone justify a gesture. "A huge dog" does; "the left tower" only tells towers apart."""
-    if cue.value is None or cue.landmark or phrase.doubtful:
-        return False
-    return not cue.attributive or phrase.modifiers[:1] not in (("the",), ("this",), ("that",), ())
+    """Whether the words alone justify a gesture. "The dog is huge" does; "a big mess" may be a figure of speech."""
+    return not (cue.value is None or cue.attributive or cue.landmark or phrase.doubtful)
 
 
 def _carries(cue: Cue, other: Cue) -> bool:

@@ -1,8 +1,10 @@
 """From a phrase to the things in the picture that it means."""
 
+from weakref import WeakKeyDictionary
+
+from planner.gestures.forms import PLACES, place_of
 from planner.gestures.instances import by_landmark, by_modifiers, by_order, by_place
-from planner.language.attachment import INSIDE
-from planner.language.phrase import Aspect, Cue, Phrase, Told
+from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Told
 from planner.scene import Scene, Thing
 
 _DEPTHS = {"foreground": "nearest", "background": "farthest"}
@@ -15,7 +17,7 @@ class Grounder:
         self._scene, self._viewpoint = scene, viewpoint
         self._found: dict[str, list[Thing]] = {}
         self._last: dict[str, Thing] = {}
-        self._meant: dict[Phrase, list[Thing]] = {}
+        self._meant: WeakKeyDictionary[Phrase, list[Thing]] = WeakKeyDictionary()
 
     def things(self, phrase: Phrase) -> list[Thing]:
         """The best first; none if it is not in the picture."""
@@ -59,6 +61,11 @@ class Grounder:
 
     def _placed(self, things: list[Thing], phrase: Phrase, cue: Cue) -> list[Thing]:
         if cue.landmark is None:
+            # "The right tower" is not the only one found, if that stands far on the left.
+            said, seen = PLACES[self.side(cue)], place_of(things)
+            opposed = any((word - 0.5) * (at - 0.5) < -0.08 for word, at in zip(said, seen, strict=True))
+            if len(things) == 1 and opposed and cue.attributive:
+                return []
             return by_place(things, self.side(cue), phrase.modifiers, phrase.plural)
         if len(things) == 1 and cue.value in (INSIDE, "near"):
             return things  # Nothing to choose between, so the landmark need not be looked for.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from planner.gestures.colours import with_colour
-from planner.language.attachment import INSIDE
+from planner.language.phrase import INSIDE
 from planner.scene import Picture, Thing
 
 Key = Callable[[Thing], float]

@@ -56,7 +56,7 @@ def matches(text: str) -> Iterator[Cue]:
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], Cue]]:
     return [
-        (re.compile(rf"(?<![\w-])(?:{words.replace('@', '()')})(?!\w|-\w)", re.IGNORECASE), cue)
+        (re.compile(rf"(?<![\w'-])(?:{words.replace('@', '()')})(?!\w|-\w)", re.IGNORECASE), cue)
         for words, cue in ENTRIES
     ]
 
@@ -108,7 +108,7 @@ def _points(word: "Token", before: str, after: str) -> bool:
         return False
     return (
         not before
-        or word.nbor(-1).pos_ in ("NOUN", "PROPN", "PRON", "NUM", "AUX", "VERB", "PUNCT", "CCONJ")
+        or word.nbor(-1).pos_ in ("NOUN", "PROPN", "PRON", "NUM", "AUX", "VERB", "PUNCT", "CCONJ", "PART")
         or before in ("just", "about", "somewhere")
     )
 

@@ -48,7 +48,8 @@ class Discourse:
                 reversed(fitting), key=lambda one: (not one.abstract, one.salience - one.phrase.doubtful), default=None
             ):
                 phrase.nouns, phrase.doubtful = best.phrase.nouns, best.phrase.doubtful
-                phrase.antecedent = best.phrase if mention.kind is Kind.PRONOUN else None
+                if mention.kind is Kind.PRONOUN:
+                    phrase.antecedent = best.phrase.antecedent or best.phrase
                 return not best.abstract
         if word in _PERSONAL:
             phrase.nouns = ("person",)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from planner.language.cues import words_of
 from planner.language.nouns import is_a, is_concrete, is_visible, singular
 from planner.language.phrase import Cue, Phrase, Told
-from planner.language.syntax import is_negated
+from planner.language.syntax import is_finite, is_negated
 from planner.language.vocabulary import word_set
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PRONOUNS = {"it", "its", "he", "him", "his", "she", "her", "they", "them", "their", "this", "that", "these", "those"}
 PLURALS = {"they", "them", "their", "these", "those", "ones"}
 _VAGUE = {"one", "thing", "object", "item", "other"}
+_UNCHANGING = {"sheep", "fish", "deer", "moose", "bison", "aircraft", "cattle", "people"}
 _PICTURES = {"picture", "photo", "photograph", "image", "scene", "shot", "view", "frame"}
 _AMOUNTS = word_set("pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit")
 _REGIONS = word_set("top bottom side front back end edge part corner middle rest half way place spot area point")
@@ -66,7 +67,7 @@ def as_mention(span: "Span", kind: Kind, labels: Container[str] = ()) -> Mention
         nouns=_names(span) if kind is Kind.THING else (),
         plural=head.lower_ in PLURALS or (kind is not Kind.PRONOUN and _is_plural(span)),
         doubtful=kind is Kind.THING and not any(is_concrete(name) or name in labels for name in _names(span)),
-        modifiers=tuple(token.lower_ for token in span[:-1]),
+        modifiers=(*(token.lower_ for token in span[:-1]), *_picked_by(span)),
         negated=is_negated(head) and span[0].lower_ not in ("the", "this", "that"),
         lateness=sum(word.i < head.i for word in words) / max(len(words) - 1, 1),
         is_object=head.dep_ in ("dobj", "attr"),
@@ -74,15 +75,24 @@ def as_mention(span: "Span", kind: Kind, labels: Container[str] = ()) -> Mention
     return Mention(span, kind, phrase)
 
 
+def _picked_by(span: "Span") -> list[str]:
+    """The word that picks one of several: "the bigger of the cats", "one of the cups"."""
+    if span.start < 2 or span[0].nbor(-1).lower_ != "of":
+        return []
+    word = span[0].nbor(-2)
+    picks = word.tag_ in ("JJR", "JJS") or word.lower_ in ("one", "each", "first", "second", "third", "last")
+    return [word.lower_] if picks else []
+
+
 def _is_plural(span: "Span") -> bool:
-    """The verb tells for "sheep" and "fish"."""
     head = span[-1]
-    if span.doc[max(span.start - 2, 0) : span.start].text.lower() in ("one of", "each of"):
+    if _picked_by(span):
         return False
-    verbs = [word for word in (head.head, *head.head.children) if word.tag_ == "VBP" and word.dep_ != "conj"]
-    agrees = head.dep_ in ("nsubj", "nsubjpass") and bool(verbs) and not head.conjuncts and span[0].lower_ != "a"
-    counted = any(word.pos_ == "NUM" and word.lower_ not in ("one", "1") and word.head == head for word in span)
-    return singular(head.lower_) != head.lower_ or head.tag_ == "NNS" or agrees or counted
+    if head.lower_ not in _UNCHANGING:
+        return singular(head.lower_) != head.lower_ or head.tag_ == "NNS"
+    verb = next((word for word in span.doc[span.end :] if is_finite(word)), None)
+    singly = span[0].lower_ in ("a", "an", "one", "this", "that") or (verb is not None and verb.text.endswith("s"))
+    return not singly and (verb is not None or head.tag_ == "NNS" or any(word.pos_ == "NUM" for word in span))
 
 
 def _is_pronoun(token: "Token") -> bool:

@@ -24,6 +24,8 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Cue]:
             cue = _for_one_thing(cue, doc)
         if cue.aspect is None:
             cue = _resolved(cue, cues, several, doc)
+        if cue.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
+            cues = [one for one in cues if one.told is not Told.WITHHELD or one.end > min(cue.start, phrase.start)]
         twin = next((one for one in cues if _same_point(one, cue, doc)), None)
         if twin is None:
             cues.append(cue)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+INSIDE = "inside"
+"""The value of a position that a landmark holds, bears or owns: "on the table", "the barn's roof"."""
+
 
 class Aspect(StrEnum):
     SHAPE = "shape"

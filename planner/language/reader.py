@@ -3,11 +3,13 @@
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
+from planner.language.chat import revised
 from planner.language.discourse import Discourse
 from planner.language.merging import merged
 from planner.language.phrase import Sentence
 from planner.language.rules import read_by_rules
 from planner.language.syntax import breaks, parse, split_sentences
+from planner.llm import ChatModel
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -18,16 +20,17 @@ _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ")
 class Reader:
     """Reads one speaker's utterances in turn, and remembers them for the sake of pronouns."""
 
-    def __init__(self, labels: Container[str] = ()) -> None:
+    def __init__(self, labels: Container[str] = (), llm: ChatModel | None = None) -> None:
         """`labels` count as things, whatever the dictionary says of them."""
-        self._labels, self._discourse = labels, Discourse()
+        self._labels, self._llm, self._discourse = labels, llm, Discourse()
 
     def read(self, text: str) -> list[Sentence]:
         return [self._sentence(start, sentence) for start, sentence in split_sentences(text)]
 
     def _sentence(self, start: int, text: str) -> Sentence:
         doc = parse(text)
-        mentions = read_by_rules(doc, self._labels)
+        lookup = read_by_rules(doc, self._labels)
+        mentions = revised(lookup, self._llm) if self._llm else lookup.mentions
         for mention in mentions:
             mention.phrase.cues = merged(mention.phrase, doc)
         stressed = tuple(token.idx for token in doc if token.pos_ in _CONTENT and token.text[0].isalnum())

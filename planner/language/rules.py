@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 
 from planner.language.attachment import Attacher
 from planner.language.cues import find_cues, words_of
-from planner.language.mentions import Kind, Mention, as_mention, find_mentions
+from planner.language.lookup import Lookup
+from planner.language.mentions import Kind, as_mention, find_mentions
 from planner.language.phrase import Told
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 
-def read_by_rules(doc: "Doc", labels: Container[str]) -> list[Mention]:
+def read_by_rules(doc: "Doc", labels: Container[str]) -> Lookup:
     """A sentence's mentions in order, each with its cues."""
     cues = find_cues(doc)
     mentions = find_mentions(doc, cues, labels)
@@ -22,5 +23,6 @@ def read_by_rules(doc: "Doc", labels: Container[str]) -> list[Mention]:
             words_of(cue, doc) for cue in cues if cue.told is Told.WITHHELD and " " in doc.text[cue.start : cue.end]
         ]
         mentions = [as_mention(words, Kind.PRONOUN) for words in asking[:1]]
-    Attacher(doc, mentions).attach(cues)
-    return mentions
+    lookup = Lookup(doc, mentions)
+    Attacher(lookup).attach(cues)
+    return lookup

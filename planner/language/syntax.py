@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from planner.language.nouns import is_concrete, singular
 from planner.language.parser import load_parser
-from planner.language.vocabulary import POSTURE_VERBS, SHAPE_VERBS
+from planner.language.vocabulary import POSTURE_VERBS, SHAPE_VERBS, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -15,7 +15,7 @@ _BREAKS = {",", ";", ":", "—", "–", "--", "(", ")", "...", "…", "while", "
 _VERB = re.compile(
     f"(?:{SHAPE_VERBS}|{POSTURE_VERBS}|look|form|point|rise|stick|stretch|measure|tower|line|flie)(e?s)?"
 )
-_AFTER_VERB = {"like", "this", "over", "here", "there", "in", "on", "at", "to", "up", "down", "out", "a", "an", "about"}
+_AFTER_VERB = word_set("like this over here there in on at to up down out a an about around upwards downwards .")
 _MOST_TOKENS = 120
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -51,7 +51,7 @@ def _stand_in(token: "Token") -> str | None:
     verb = _VERB.fullmatch(token.lower_)
     if verb and token.pos_ == "NOUN" and after.lower_ in _AFTER_VERB and is_concrete(singular(before.lower_)):
         agrees = bool(verb[1]) == (singular(before.lower_) == before.lower_)
-        if agrees and not any(word.tag_ in ("VBZ", "VBP", "VBD") for word in clause_of(token)):
+        if agrees and not any(map(is_finite, clause_of(token))):
             return "goes" if verb[1] else "go"
     opened = before.pos_ == "DET" or before.tag_ in ("PRP$", "POS") or before.dep_ in ("amod", "compound")
     closed = after.pos_ in ("AUX", "ADP", "PUNCT") or after.tag_ == "VBZ"
@@ -61,6 +61,10 @@ def _stand_in(token: "Token") -> str | None:
         if not in_list and not has_subject and is_concrete(noun := singular(token.lower_)):
             return "cup" if noun == token.lower_ else "cups"
     return None
+
+
+def is_finite(token: "Token") -> bool:
+    return token.tag_ in ("VBZ", "VBP", "VBD", "MD")
 
 
 def breaks(token: "Token") -> bool:

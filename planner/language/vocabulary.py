@@ -123,10 +123,11 @@ _PATTERN = "(?:pattern|arrangement|formation|layout|configuration|order)"
 def _entries() -> list[tuple[str, Cue]]:
     entries = [
         (
-            "like (?:this|so|that)(?: one)?|this way|thus|thusly|as follows|in this (?:way|manner|fashion)",
+            "like (?:this|so|that)(?: one)?|this way|thus|from here (?:\\w+ ){0,3}to t?here|as follows|in this (?:way|manner|fashion)",
             Cue(None, WITHHELD),
         ),
         ("(?:curve|slope|angle|line)(?= of (?:the|this|that|its) )", Cue(SHAPE, NAMED)),
+        ("(?:no|not much) (?:bigger|larger|smaller) than @this|this much (?:space|room)", Cue(SIZE, WITHHELD)),
         ("surrounded(?= by)", Cue(ARRANGEMENT, STATED, "ring")),
         (f"(?:this|such an?) {_SORT}(?:{_OUTLINE}|curve|angle)", Cue(SHAPE, WITHHELD)),
         (f"this {_SORT}{_PATTERN}|this (?:far apart|close together)", Cue(ARRANGEMENT, WITHHELD)),
