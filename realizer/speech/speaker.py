@@ -40,6 +40,10 @@ class Speaker:
         name = self.voice or voice or DEFAULT_VOICE
         return cached((text, _identity(name)), lambda: self._load(name).say(text))
 
+    def warm_up(self) -> None:
+        """Load the voice and run it once, so that the first speech is as quick as the rest."""
+        self._load(self.voice or DEFAULT_VOICE).say("OK.")
+
     @cached_property
     def _aligner(self) -> Aligner:
         return Aligner()
