@@ -33,7 +33,7 @@ def _read(path: Path) -> list[np.ndarray]:
     if not path.is_file():
         raise InputError(f"{'this is a folder' if path.is_dir() else 'no such file'}; {WANTED}", path)
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             if missing := [key for key in KEYS if key not in archive]:
                 raise InputError(f"this is not a body model, as it has no {', '.join(missing)}; {WANTED}", path)
             arrays = [np.asarray(archive[key], float) for key in KEYS]

@@ -1,6 +1,10 @@
 """A video's frames, one at a time: the figure, its trails, the picture and the subtitles."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -12,6 +16,8 @@ from realizer.output.subtitles import Subtitles
 from realizer.output.trails import Trails
 from realizer.performance import Performance
 
+THREADS = min(4, os.cpu_count() or 1)
+
 
 class Film:
     def __init__(
@@ -21,7 +27,7 @@ class Film:
         showings = find_showings(performance, notify) if options.picture else []
         stage, beside = _layout(*size) if showings else ((0, 0, *size), None)
         middle = (stage[0] + stage[2]) / 2
-        self._renderer = Renderer(performance.figure, size, spotlight=middle / size[0])
+        self._renderers = [Renderer(performance.figure, size, spotlight=middle / size[0]) for _ in range(THREADS)]
         self._cameras = follow(performance.figure.skeleton, self._clip, options.view, stage)
         self._trails = Trails(performance.trails)
         self._overlays: list[Inset | Subtitles] = [Inset(showings, beside)] if beside else []
@@ -30,18 +36,30 @@ class Film:
 
     def frame(self, index: int) -> np.ndarray:
         """(H, W, 3) sRGB bytes."""
-        clip, time = self._clip, index / self._clip.fps
-        image = self._renderer.frame(clip.poses[index], clip.trans[index], self._cameras[index], self._trails.at(time))
-        for overlay in self._overlays:
-            overlay.draw(image, time)
-        return image
+        return self._finished(index, self._figure(index, self._renderers[0]))
 
     def frames(self, step: int = 1) -> Iterator[np.ndarray]:
-        count, minute = len(self._clip.poses), round(60 * self._clip.fps / step) * step
-        for index in range(0, count, step):
-            if index and index % minute == 0:
-                self._notify(f"video: {index / count:.0%} rendered")
-            yield self.frame(index)
+        """Every `step`th frame. Each renderer works on its next while the caller encodes."""
+        indices, minute = range(0, len(self._clip.poses), step), max(1, round(60 * self._clip.fps / step))
+        with ThreadPoolExecutor(THREADS) as pool:
+            jobs = (pool.submit(self._figure, *job) for job in zip(indices, cycle(self._renderers)))
+            under_way = deque(islice(jobs, THREADS))
+            for done, index in enumerate(indices):
+                if done and done % minute == 0:
+                    self._notify(f"video: {done / len(indices):.0%} rendered")
+                image = under_way.popleft().result()
+                under_way.extend(islice(jobs, 1))
+                yield self._finished(index, image)
+
+    def _figure(self, index: int, renderer: Renderer) -> np.ndarray:
+        clip = self._clip
+        lines = self._trails.at(index / clip.fps)
+        return renderer.frame(clip.poses[index], clip.trans[index], self._cameras[index], lines)
+
+    def _finished(self, index: int, image: np.ndarray) -> np.ndarray:
+        for overlay in self._overlays:
+            overlay.draw(image, index / self._clip.fps)
+        return image
 
 
 def _layout(width: int, height: int) -> tuple[Window, Window]:

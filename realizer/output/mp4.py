@@ -17,7 +17,7 @@ from realizer.performance import Performance
 
 SIZE = (1280, 720)
 _SOUND_RATE = 48_000
-_BT709 = 1
+_BT709, _TV_RANGE = 1, 1
 _X264 = {"preset": "veryfast", "crf": "19", "aq-mode": "3", "threads": "2", "x264-params": "cpu-independent=1"}
 """`aq-mode` spares dark gradients from banding. Without the last two, one input gives different bytes."""
 
@@ -30,7 +30,7 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
         sound = container.add_stream("aac", _SOUND_RATE, layout="mono", bit_rate=96_000)
         for index, image in enumerate(film.frames()):
             frame = av.VideoFrame.from_numpy_buffer(image, "rgb24")
-            frame = reformatter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+            frame = reformatter.reformat(frame, format="yuv420p", dst_colorspace=_BT709, dst_color_range=_TV_RANGE)
             frame.pts = index
             container.mux(video.encode(frame))
             container.mux(_encode_sound(sound, performance, index))

@@ -12,6 +12,8 @@ SAMPLES = 4
 _SAMPLE_X = np.array([0.375, 0.875, 0.125, 0.625], np.float32)
 _SAMPLE_Y = np.array([0.125, 0.375, 0.625, 0.875], np.float32)
 """A rotated grid, which gives four steps of coverage even to an upright edge."""
+_ZERO, _HALF, _ONE, _SEAM = np.array([0, 0.5, 1, 1e-5], np.float32)
+"""Plain numbers would turn the innermost loop's arithmetic into doubles."""
 
 
 @compiled
@@ -48,21 +50,28 @@ def draw_triangles(
         if area > -1e-9:
             continue
         ux, uy, vx, vy = cy / area, -cx / area, -by / area, bx / area
-        for row in range(max(0, int(ay + min(0, by, cy))), min(height, int(ay + max(0, by, cy)) + 1)):
-            for column in range(max(0, int(ax + min(0, bx, cx))), min(width, int(ax + max(0, bx, cx)) + 1)):
-                color = -1
+        left, right = max(0, int(min(ax, ax + bx, ax + cx))), min(width, int(max(ax, ax + bx, ax + cx)) + 1)
+        for row in range(max(0, int(min(ay, ay + by, ay + cy))), min(height, int(max(ay, ay + by, ay + cy)) + 1)):
+            for column in range(left, right):
+                x, y = np.float32(column) - ax, np.float32(row) - ay
+                u0, v0, covered = ux * x + uy * y, vx * x + vy * y, 0
                 for s in range(SAMPLES):
-                    x, y = np.float32(column) - ax + _SAMPLE_X[s], np.float32(row) - ay + _SAMPLE_Y[s]
-                    u, v = ux * x + uy * y, vx * x + vy * y
-                    z = az + u * bz + v * cz
-                    if min(u, v, 1 - u - v) < -1e-5 or z <= nearness[row, column, s]:
-                        continue
-                    if color < 0:
-                        color = 0
-                        for i in range(3):
-                            base = colors[a, i]
-                            color |= int(base + u * (colors[b, i] - base) + v * (colors[c, i] - base)) << 8 * i
-                    nearness[row, column, s], samples[row, column, s] = z, color
+                    u, v = u0 + ux * _SAMPLE_X[s] + uy * _SAMPLE_Y[s], v0 + vx * _SAMPLE_X[s] + vy * _SAMPLE_Y[s]
+                    covered |= ((u >= -_SEAM) & (v >= -_SEAM) & (u + v <= _ONE + _SEAM)) << s
+                if not covered:
+                    continue
+                # The colour is taken at the pixel's middle, or at the nearest place within the face.
+                u, v = max(_ZERO, u0 + _HALF * (ux + uy)), max(_ZERO, v0 + _HALF * (vx + vy))
+                shrink, color = _ONE / max(_ONE, u + v), 0
+                for i in range(3):
+                    base = colors[a, i]
+                    color |= int(base + shrink * (u * (colors[b, i] - base) + v * (colors[c, i] - base))) << 8 * i
+                for s in range(SAMPLES):
+                    u, v = u0 + ux * _SAMPLE_X[s] + uy * _SAMPLE_Y[s], v0 + vx * _SAMPLE_X[s] + vy * _SAMPLE_Y[s]
+                    z, old = az + u * bz + v * cz, nearness[row, column, s]
+                    wins = (covered >> s & 1) & (z > old)
+                    nearness[row, column, s] = z if wins else old
+                    samples[row, column, s] = color if wins else samples[row, column, s]
 
 
 @compiled

@@ -59,7 +59,7 @@ class TPose:
 
 def _aims() -> dict[int, tuple[int, tuple[int, int, int]]]:
     """For each joint that is straightened, its child and the direction in which that lies."""
-    aims = {}
+    aims: dict[int, tuple[int, tuple[int, int, int]]] = {}
     for side in SIDES:
         for chain in (_LEG, _ARM, *_FINGERS):
             direction = (0, -1, 0) if chain is _LEG else (sign(side), 0, 0)
