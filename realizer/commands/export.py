@@ -1,0 +1,43 @@
+"""bml-export."""
+
+from pathlib import Path
+
+import click
+
+from realizer.commands.options import PATH, name_options
+from realizer.export import ENGINES, export
+from schemas import read_plan
+from schemas.common.command import Command, report
+from schemas.form import Vector
+
+
+@click.command("bml-export", cls=Command)
+@click.argument("plan", type=PATH)
+@click.option("--to", "engine", required=True, type=click.Choice(ENGINES, case_sensitive=False), help="The engine.")
+@click.option("-o", "--output", "folder", required=True, type=PATH, metavar="DIR", help="The folder to write in.")
+@click.option("--gestuary", type=PATH, metavar="FILE", help="Greta: the character's gestuary, to add to a copy of.")
+@click.option("--voice", metavar="NAME", help="The voice to schedule with: best one at the engine's own pace.")
+@name_options
+def main(
+    plan: Path,
+    engine: str,
+    folder: Path,
+    gestuary: Path | None,
+    voice: str | None,
+    lexicons: tuple[Path, ...],
+    targets: dict[str, Vector],
+) -> None:
+    """Write all that Greta, SmartBody or ASAP needs to play PLAN, and print how to load it."""
+    if gestuary and engine != "greta":
+        raise click.UsageError("--gestuary goes with --to greta")
+    from realizer import Realizer
+
+    document = read_plan(plan)
+    performance = Realizer(voice=voice, lexicons=lexicons, targets=targets).realize(document)
+    bundle = export(performance, engine, **({"gestuary": gestuary} if gestuary else {}))
+    bundle.save(folder, [*document.files, *lexicons, *filter(None, [gestuary])])
+    for problem in (*performance.problems, *bundle.problems):
+        report(problem)
+    click.echo(f"Wrote {len(bundle.files)} file{'s' * (len(bundle.files) > 1)} in {folder}. To play:")
+    for number, step in enumerate(bundle.steps, start=1):
+        click.echo(f"{number}. {step}")

@@ -1,0 +1,29 @@
+"""What an export gives, in memory."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from schemas.common.errors import InputError, Problem
+from schemas.common.files import check_outputs, replacing
+
+
+@dataclass(frozen=True)
+class Bundle:
+    files: dict[str, str]
+    """Text by file name."""
+    steps: tuple[str, ...]
+    """How to load them in the engine."""
+    problems: tuple[Problem, ...]
+    """What could not be carried over."""
+
+    def save(self, folder: Path | str, inputs: Iterable[Path] = ()) -> None:
+        """Write every file or none, and never over one of the `inputs`."""
+        if Path(folder).exists() and not Path(folder).is_dir():
+            raise InputError("this is a file; name a folder to write in", folder)
+        paths = [Path(folder, name) for name in self.files]
+        check_outputs(paths, inputs)
+        with ExitStack() as stack:
+            for path, text in zip(paths, self.files.values(), strict=True):
+                stack.enter_context(replacing(path)).write_text(text, encoding="utf-8")
