@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from realizer.output.overlay import font, paste, rounded
+from realizer.output.overlay import paste, rounded
 from realizer.output.render import TRAIL_COLOR
 from realizer.performance import Performance
 from schemas.common.errors import InputError
+from schemas.common.font import font
 from schemas.form import Form
 
 Window = tuple[float, float, float, float]

@@ -1,19 +1,9 @@
-"""What subtitles and the picture share: a font, and laying one image over a frame."""
-
-from functools import cache
-from importlib.resources import files
+"""What subtitles and the picture share: rounded plates, and laying one image over a frame."""
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 Color = tuple[int, int, int] | tuple[int, int, int, int]
-
-
-@cache
-def font(pixels: int) -> ImageFont.FreeTypeFont:
-    """Source Sans Pro, which has the Latin, Greek and Cyrillic alphabets."""
-    path = files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf"
-    return ImageFont.truetype(str(path), max(6, pixels))
 
 
 def rounded(size: tuple[int, int], radius: float, color: Color, outline: float = 0.0) -> Image.Image:

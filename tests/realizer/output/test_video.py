@@ -7,11 +7,11 @@ from PIL import Image, ImageSequence
 
 from realizer.output import VideoOptions, save
 from realizer.output.film import Film
-from realizer.output.overlay import font
 from realizer.output.subtitles import Subtitles
 from realizer.output.trails import Trails
 from realizer.schedule.timeline import Timeline
 from schemas.common.audio import read_audio
+from schemas.common.font import font
 
 SIZE = (320, 180)
 BARE = VideoOptions(subtitles=False, picture=False, size=SIZE)

@@ -1,0 +1,48 @@
+// The plan's text, and what is wrong with it.
+
+import { $, element } from "./dom.js";
+
+const TOKENS = /(<!--.*?(?:-->|$)|<\/?[\w:.-]+|\/?>|"[^"]*")/;
+const KINDS = [
+  [/^<!--/, "comment"],
+  [/^"/, "value"],
+  [/^<|>$/, "tag"],
+];
+let shown = [];
+
+export function showSource({ source, problems, broken }, event, onLine) {
+  const [list, lines] = [$("#source ol"), source.trimEnd().split(/\r?\n/)];
+  const rows = lines.map((line, index) => (line === shown[index] ? list.children[index] : row(line)));
+  const scrolled = list.scrollTop;
+  const [first, last] = (!broken && event?.lines) || [0, 0];
+  const faulty = new Set(problems.map(({ line }) => line));
+  rows.forEach((node, index) => {
+    node.classList.toggle("selected", first <= index + 1 && index + 1 <= last);
+    node.classList.toggle("faulty", faulty.has(index + 1));
+    node.onclick = () => getSelection().isCollapsed && onLine(index + 1);
+  });
+  list.replaceChildren(...rows);
+  [shown, list.scrollTop] = [lines, scrolled];
+
+  $("#problems").hidden = !problems.length;
+  $("#problems h2").textContent = broken ? "Error" : "Warnings";
+  $("#problems div").replaceChildren(...problems.map((problem) => warning(problem, onLine)));
+}
+
+export function reveal(line) {
+  const list = $("#source ol");
+  list.scrollTop = list.children[Math.max(0, line - 3)]?.offsetTop ?? list.scrollHeight;
+}
+
+function row(line) {
+  const spans = line.split(TOKENS).map((text) => {
+    const [, className] = KINDS.find(([pattern]) => pattern.test(text)) ?? [];
+    return className ? element("span", { className }, text) : text;
+  });
+  return element("li", {}, ...spans);
+}
+
+function warning({ line, message }, onLine) {
+  const onclick = () => line && (onLine(line), reveal(line));
+  return element("button", { onclick }, line && element("b", {}, `Line ${line}`), element("span", {}, message));
+}
