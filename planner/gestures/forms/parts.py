@@ -13,11 +13,11 @@ from planner.scene.measure.parts import Part, centre_line, parts
 from planner.scene.measure.silhouette import CONTOUR_POINTS
 
 MAX_DRAWN = 4
-THIN = 0.11
+THIN = 0.1
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
-LIMB = 0.22
+LIMB = 0.25
 """A part shorter than this share of the longer side is a bump on its neighbour."""
-NECK = 0.85
+NECK = 0.6
 """A bulk is a part if it joins by less than this many times the side of a square of its area."""
 WORTH = 0.002
 """A part is drawn if it brings the drawing this much nearer the contour on average, as a share of the longer side."""

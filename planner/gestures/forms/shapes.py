@@ -61,7 +61,7 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
 
 def _in_parts(contrast: Contrast, manner: Manner) -> Depiction:
     span = contrast.own.span
-    marks = salient_marks(contrast.stressed(), span, contrast.weigh)
+    marks = salient_marks(contrast.own.contour, span, contrast.weigh)
     if both_hands(manner) and (sketch := two_handed_parts(marks, span)):
         seconds = SHARED_SECONDS + PASSAGE_SECONDS * (len(sketch.passages) - 1)
     else:

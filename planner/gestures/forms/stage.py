@@ -17,7 +17,7 @@ FINGERTIP_Z, PALM_Z = 43.0, 32.0
 """Either way the wrist is about 10 cm clear of the chest."""
 COMFORT = 5.0
 """The arm stays this far short of its full reach."""
-FULL_SPAN, PLACED_SPAN, QUICK_SPAN, LEAST_SPAN = 54.0, 34.0, 24.0, 12.0
+FULL_SPAN, PLACED_SPAN, QUICK_SPAN, LEAST_SPAN = 54.0, 44.0, 24.0, 12.0
 OFF_CENTRE = 15.0
 """Farther to the side than this, a gesture belongs to the hand on that side."""
 

@@ -78,7 +78,7 @@ def ccma(loop: Points, smoothing: int = 2, correction: int = 1) -> Points:
     A moving average pulls a circle's points inwards by a factor that its angular step gives. Each averaged point is
     pushed back out by that factor for its local circle. The arguments are the two windows' half widths.
     """
-    z = averaged(as_complex(loop), smoothing)
+    z = _averaged(as_complex(loop), smoothing)
     before, after = z - np.roll(z, 1), np.roll(z, -1) - z
     turn = np.angle(after * before.conj())
     offsets, weights = _window(smoothing)
@@ -87,7 +87,7 @@ def ccma(loop: Points, smoothing: int = 2, correction: int = 1) -> Points:
     chord = before + after
     outwards = -1j * chord * np.divide(1, 2 * np.sin(turn), out=np.zeros_like(turn), where=np.abs(np.sin(turn)) > 1e-6)
     outwards[np.abs(turn) > np.pi / 2] = 0
-    return from_complex(z + averaged(outwards * (1 / shrinkage - 1), correction))
+    return from_complex(z + _averaged(outwards * (1 / shrinkage - 1), correction))
 
 
 def turning(points: Points, reach: int, *, loop: bool) -> NDArray[np.float64]:
@@ -107,7 +107,7 @@ def _window(half_width: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     return offsets, weights / weights.sum()
 
 
-def averaged(loop: NDArray[np.complex128], half_width: int) -> NDArray[np.complex128]:
+def _averaged(loop: NDArray[np.complex128], half_width: int) -> NDArray[np.complex128]:
     """A moving average round a loop, with a Hann window."""
     offsets, weights = _window(half_width)
     return loop.take(np.arange(len(loop))[:, None] + offsets, mode="wrap") @ weights

@@ -12,13 +12,14 @@ from planner.scene.measure.curves import Points, arc_lengths, area, as_complex, 
 
 MAX_PARTS = 7
 HOLLOW_DEGREES = 22.0
-MAX_HOLLOWS = 8
+MAX_HOLLOWS = 10
 PROTRUSION = 1.9
 """The way round a part is at least this many times the cut: a part stands out by more than a half circle does."""
+LARGEST_LIMB = 0.15
 MIN_GAIN = 0.02
-"""A cut must take this share of the whole's area out of the parts' convex hulls."""
-CUT_COST = 0.09
-"""What a cut costs, as a share of its length times the side of a square of the whole's area."""
+"""A cut gains what it takes out of the parts' convex hulls, as a share of the whole's area."""
+CUT_COST, LIMB_REWARD = 0.09, 0.06
+"""The cost of a cut's length, and the reward for a piece that stands out, by the side of a square of that area."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ def parts(contour: Points, *, halved: bool = False) -> list[Part]:
     found = {whole: _best_cut(whole, hollows, whole.area, halved)}
     while len(found) < MAX_PARTS:
         part = max(found, key=lambda part: found[part][0])
-        if found[part][0] < MIN_GAIN * whole.area:
+        if found[part][0] < MIN_GAIN:
             break
         found |= {piece: _best_cut(piece, hollows, whole.area, halved) for piece in found.pop(part)[1]}
     return sorted(found, key=lambda part: -part.area)
@@ -100,33 +101,35 @@ def centre_line(polygon: Points, base: int | None = None) -> tuple[Points, float
     return middle, abs(area(polygon)) / max(float(arc_lengths(middle)[-1]), 1e-9)
 
 
-def _best_cut(
-    part: Part, hollows: NDArray[np.int64], whole_area: float, halved: bool
-) -> tuple[float, tuple[Part, ...]]:
-    """The gain of the best cut, from a hollow to another or straight across, and the two pieces."""
-    z = as_complex(part.polygon)
+def _best_cut(part: Part, hollows: NDArray[np.int64], whole: float, halved: bool) -> tuple[float, tuple[Part, ...]]:
+    """The gain of the best cut, as a share of the `whole` area, and the two pieces."""
+    z, along = as_complex(part.polygon), arc_lengths(closed(part.polygon))
     own = np.flatnonzero(np.isin(part.indices, hollows)).tolist()
     pairs = {*combinations(own, 2), *((min(h, end), max(h, end)) for h in own for end in _across(z, h, halved))}
-    along = arc_lengths(closed(part.polygon))
-    outline = part.polygon.astype(np.float32)
     best: tuple[float, tuple[Part, ...]] = (0.0, ())
     for first, last in sorted(pairs):
-        sides = along[last] - along[first], along[-1] - along[last] + along[first]
-        if min(sides) <= PROTRUSION * abs(z[first] - z[last]) or not 3 < last - first < len(z) - 3:
-            continue
+        cut, way_round = z[last] - z[first], along[last] - along[first]
+        stands_out = min(way_round, along[-1] - way_round) - PROTRUSION * abs(cut)
         to_axis = halved and min(z[first].real, z[last].real) <= 0
-        if to_axis and abs((z[first] - z[last]).imag) > 0.5 * abs(z[first] - z[last]):
+        if stands_out <= 0 or not 3 < last - first < len(z) - 3 or (to_axis and abs(cut.imag) > abs(cut) / 2):
             continue
-        pieces = part.split(first, last)
+        lesser, greater = sorted(part.split(first, last), key=lambda piece: piece.area)
+        if lesser.area <= 0:
+            continue
         # A cut between two hollows explains both. One to the axis goes on to the hollow's mirror image.
-        share = 0.2 if to_axis else 0.6 if {first, last} <= {*own} else 1
-        cost = CUT_COST * share * abs(z[first] - z[last]) * np.sqrt(whole_area)
-        gain = part.hull_area - sum(piece.hull_area for piece in pieces) - cost
-        if gain > best[0] and min(piece.area for piece in pieces) > 0:
-            chord = np.linspace(z[first], z[last], 9)[1:-1]
-            if all(cv2.pointPolygonTest(outline, (point.real, point.imag), False) >= 0 for point in chord):
-                best = (gain, pieces)
+        cost = CUT_COST * abs(cut) * (0.2 if to_axis else 0.6 if {first, last} <= {*own} else 1)
+        # One leg of four hardly changes the hull, so a solid piece also earns by how far it stands out.
+        reward = LIMB_REWARD * min(stands_out, np.sqrt(whole)) * (lesser.area / lesser.hull_area) ** 2
+        reward *= lesser.area < LARGEST_LIMB * whole
+        gain = (part.hull_area - lesser.hull_area - greater.hull_area) / whole + (reward - cost) / np.sqrt(whole)
+        if gain > best[0] and _is_inside(part.polygon, z[first], z[last]):
+            best = (gain, (lesser, greater))
     return best
+
+
+def _is_inside(polygon: Points, start: complex, end: complex) -> bool:
+    outline = polygon.astype(np.float32)
+    return all(cv2.pointPolygonTest(outline, (p.real, p.imag), False) >= 0 for p in np.linspace(start, end, 9)[1:-1])
 
 
 def _across(z: NDArray[np.complex128], hollow: int, halved: bool) -> list[int]:
