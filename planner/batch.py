@@ -40,8 +40,6 @@ def run_batch(listing: Path, folder: Path, objects: Path | None, settings: dict[
         except InputError as error:
             failures += 1
             report(f"{progress} {locate(str(error), listing, line)}")
-    if failures == len(items):
-        raise InputError("no item could be planned", listing)
     if failures:
         report(f"{failures} of {len(items)} items failed")
     return failures

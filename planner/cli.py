@@ -71,7 +71,7 @@ def main(
             raise click.UsageError("--batch needs -o DIR, and takes no IMAGE, TEXT, --audio, --box or --explain")
         from planner.batch import run_batch
 
-        return 1 if run_batch(batch, output, objects, settings) else 0
+        return 2 if run_batch(batch, output, objects, settings) else 0
     if image is None or (text is None and audio is None):
         raise click.UsageError('give a picture and what to say, as in: bml-plan photo.jpg "The cup is this big."')
     if text == "-" and audio:

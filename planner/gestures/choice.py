@@ -25,7 +25,10 @@ class Chooser:
         """Without tact, every property and every new thing gets a full gesture, as in the paper."""
         self._grounder, self._novelty = Grounder(scene, viewpoint), Novelty()
         self._manner, self._tactful, self._notify = Manner(viewpoint=viewpoint, parts=tactful), tactful, notify
-        self._shown: dict[Thing, set[tuple[Aspect | None, str | None]]] = {}
+        self._shown: dict[Thing, set[tuple[object, ...]]] = {}
+        """The aspect, axis and stated value of each gesture."""
+        self._placed: set[Thing] = set()
+        self._latest: list[Thing] = []
         self._missed: set[str] = set()
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Intent]:
@@ -87,8 +90,9 @@ class Chooser:
             yield from self._intent(phrase, cue, meant, sentence, self._manner, Need.OPTIONAL)
 
     def _pointed_back(self, phrase: Phrase, things: list[Thing], sentence: Sentence) -> Iterator[Intent]:
-        """To where it was shown. A thing that was given no place gets a beat like any other word."""
-        if self._was_shown(things[0], cue := Cue(Aspect.POSITION, Told.STATED, anchor=phrase.focus)):
+        """To where it was shown. A thing that was given no place, or was the last one shown, gets a beat."""
+        cue = Cue(Aspect.POSITION, Told.STATED, anchor=phrase.focus)
+        if things[0] in self._placed and things[0] not in self._latest:
             yield from self._intent(phrase, cue, things, sentence, replace(self._manner, quick=True), Need.OPTIONAL)
 
     def _intent(
@@ -109,9 +113,11 @@ class Chooser:
         importance = self._novelty.importance(f"{name} {sentence.text[cue.start : cue.end]}".strip(), phrase)
         if need is Need.OPTIONAL and cue.aspect is not Aspect.POSITION and importance < THRESHOLD:
             return
+        self._latest = things
         for thing in things:
-            shown = self._shown.setdefault(thing, set())
-            shown |= {(cue.aspect, cue.axis), *([(Aspect.POSITION, None)] if manner.place else [])}
+            self._shown.setdefault(thing, set()).add((cue.aspect, cue.axis, cue.value))
+        if manner.place or cue.aspect is Aspect.POSITION:
+            self._placed.update(things)
         # Of "the cup and the plate are here", all but the last are shown as they are named.
         listed = any(phrase in (one, *one.partners[:-1]) for one in sentence.phrases if one.partners)
         anchor = phrase.focus if listed and cue.aspect is not Aspect.ARRANGEMENT and not cue.attributive else cue.anchor
@@ -119,7 +125,7 @@ class Chooser:
             depict,
             manner,
             need,
-            words=phrase.text,
+            words=(phrase.antecedent or phrase).text,
             noun=noun,
             things=tuple(things),
             anchor=sentence.start + anchor,
@@ -150,7 +156,8 @@ class Chooser:
         return replace(cue, value=self._grounder.side(cue), frame=None) if cue.frame and cue.value else cue
 
     def _was_shown(self, thing: Thing, cue: Cue) -> bool:
-        return (cue.aspect, cue.axis) in self._shown.get(thing, ())
+        """From the picture, or for the same words. "Huge" is news after "tiny"."""
+        return any((cue.aspect, cue.axis, value) in self._shown.get(thing, ()) for value in (None, cue.value))
 
     def _report_missing(self, phrase: Phrase, again: bool) -> None:
         """A thing that is merely mentioned is reported only the first time."""

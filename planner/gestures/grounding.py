@@ -39,6 +39,8 @@ class Grounder:
         return " ".join(swap.get(word, word) for word in str(cue.value).split())
 
     def _select(self, phrase: Phrase) -> list[Thing]:
+        if phrase.abstract:
+            return []
         if phrase.antecedent:
             members = [phrase.antecedent, *(phrase.antecedent.partners if phrase.plural else ())]
             if len(members) > 1:

@@ -38,8 +38,8 @@ class Intent:
     earliest: int
     """Of the word on which it may start instead, to make room for the next."""
     importance: float
-    brisk: bool = False
-    """At its natural pace, without the paper's minimum durations."""
+    hurry: float = 0.0
+    """Seconds to take off the paper's minimum durations, as far as its natural pace allows."""
 
     @cached_property
     def depiction(self) -> Depiction:
@@ -48,9 +48,11 @@ class Intent:
     @cached_property
     def phases(self) -> Phases:
         lexeme, form, _ = self.depiction
-        if self.brisk or self.manner.quick:
-            return natural_phases(form)._replace(hold=_SHORT_HOLD)
-        return default_phases(form, lexeme)
+        natural, usual = natural_phases(form), default_phases(form, lexeme)
+        if self.manner.quick:
+            return natural._replace(hold=_SHORT_HOLD)
+        stroke = max(usual.stroke - self.hurry, natural.stroke)
+        return usual._replace(stroke=stroke, hold=max(usual.hold - self.hurry + usual.stroke - stroke, _SHORT_HOLD))
 
     def in_manner(self, manner: Manner) -> "Intent":
         return replace(self, manner=manner)

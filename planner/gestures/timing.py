@@ -12,6 +12,7 @@ MAX_WAIT = 1.0
 MAX_LATE = 0.5
 """A stroke may trail its word by this much, as people's do."""
 _NEGLIGIBLE = 0.15
+"""A shortfall that the realizer's slack takes up."""
 _APART = 0.4
 """Between the strokes of two hands that each hold a pose."""
 
@@ -39,7 +40,7 @@ class Slot:
 
 
 def lay_out(intents: Sequence[Intent], tempo: Tempo, clauses: Sequence[int]) -> list[Slot]:
-    """`clauses` are the offsets at which speech may wait, the best last; a recording has none."""
+    """`clauses` are the offsets at which speech may wait, the best ones last; a recording has none."""
     layout = _Layout(tempo, clauses)
     slots: list[Slot] = []
     for intent in intents:
@@ -71,11 +72,11 @@ class _Layout:
 
     def _remedies(self, slots: list[Slot], intent: Intent) -> Iterator[tuple[list[Slot], Intent]]:
         """Ways to make room, the gentlest first. Each keeps those before it."""
-        if not slots or not self._slot(slots, intent, 0).late:
+        if not (late := self._slot(slots, intent, 0).late):
             yield slots, intent
             return
         *before, last = slots
-        brisk = replace(last, intent=replace(last.intent, brisk=True))
+        brisk = replace(last, intent=replace(last.intent, hurry=late))
         yield [*before, brisk], intent
         early = self._early(before, brisk)
         yield [*before, early], intent
@@ -101,8 +102,10 @@ class _Layout:
         waited = slots[-1].waited if slots else 0.0
         word = self.tempo.onset(intent.anchor) + waited
         late = max([0.0, *(_free(slot, intent) - word for slot in slots)])
-        between = [offset for offset in self.clauses if slots and slots[-1].intent.anchor < offset <= intent.anchor]
-        if late <= _NEGLIGIBLE or not between or not most_wait:
+        if late <= _NEGLIGIBLE:
+            return Slot(intent, word, waited=waited)
+        between = [offset for offset in self.clauses if slots[-1].intent.anchor < offset <= intent.anchor]
+        if not between or not most_wait:
             return Slot(intent, word + late, late, waited=waited)
         seconds = min(late, most_wait)
         wait = Wait(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)

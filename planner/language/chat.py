@@ -73,6 +73,11 @@ def _mention(focus: str, phrase: str, lookup: Lookup) -> Mention | None:
     known = lookup.containing(words[-1])
     if known is None and words[-1].pos_ in ("NOUN", "PROPN") and not _cues_in(words.start_char, words.end_char, lookup):
         lookup.mentions.append(known := as_mention(words, Kind.THING))
+    elif known and known.kind is Kind.ABSTRACT:
+        thing = as_mention(known.span, Kind.THING)
+        thing.phrase.cues = known.phrase.cues
+        lookup.mentions[lookup.mentions.index(known)] = thing
+        return thing
     return known
 
 

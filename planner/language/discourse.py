@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from planner.language.mentions import Kind, Mention
 from planner.language.nouns import is_a
-from planner.language.phrase import Phrase
+from planner.language.phrase import Phrase, Told
 
 _REMEMBERED_SENTENCES = 8
 _PERSONAL = {"he", "him", "his", "she", "her"}
@@ -30,7 +30,9 @@ class Discourse:
             abstract = mention.kind is Kind.ABSTRACT
             if mention.kind in (Kind.PRONOUN, Kind.VAGUE):
                 abstract = not self._fill_in(mention)
-            if not abstract:
+            if abstract:
+                mention.phrase.abstract = mention.phrase.doubtful = True
+            if not abstract or any(cue.told is Told.WITHHELD for cue in mention.phrase.cues):
                 phrases.append(mention.phrase)
             # "It is raining" and "this is the cup" bring in nothing to refer to.
             if not mention.phrase.negated and (abstract or mention.phrase.nouns):

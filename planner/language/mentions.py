@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from planner.language.cues import words_of
 from planner.language.nouns import is_a, is_concrete, is_visible, singular
+from planner.language.parser import common_nouns
 from planner.language.phrase import Cue, Phrase, Told
 from planner.language.syntax import is_finite, is_negated
 from planner.language.vocabulary import word_set
@@ -19,7 +20,9 @@ PLURALS = {"they", "them", "their", "these", "those", "ones"}
 _VAGUE = {"one", "thing", "object", "item", "other"}
 _UNCHANGING = {"sheep", "fish", "deer", "moose", "bison", "aircraft", "cattle", "people"}
 _PICTURES = {"picture", "photo", "photograph", "image", "scene", "shot", "view", "frame"}
-_AMOUNTS = word_set("pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit")
+_AMOUNTS = word_set(
+    "pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit none series"
+)
 _REGIONS = word_set("top bottom side front back end edge part corner middle rest half way place spot area point")
 
 
@@ -183,4 +186,6 @@ def kind_of(span: "Span", labels: Container[str]) -> Kind:
         return Kind.VAGUE
     if head in _REGIONS and (names[0] == head or not is_visible(names[0])):
         return Kind.ABSTRACT
-    return Kind.THING if any(map(is_visible, names)) else Kind.ABSTRACT
+    # A word too new for the dictionary, such as "smartphone", is left to the picture.
+    new = span[0].pos_ == "DET" and common_nouns().isdisjoint((head, span[-1].lemma_.lower()))
+    return Kind.THING if new or any(map(is_visible, names)) else Kind.ABSTRACT

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from schemas.common.errors import InputError, require
 from schemas.common.files import cache_dir, replacing
@@ -32,6 +32,13 @@ def load_parser() -> "Language":
     with tempfile.TemporaryDirectory() as folder:
         require("rattler.package_streaming", "planner").extract(_archive(), Path(folder))
         return spacy.load(Path(folder, "site-packages", NAME, f"{NAME}-{VERSION}"), exclude=["ner"])
+
+
+@cache
+def common_nouns() -> frozenset[str]:
+    """Every noun that the lemmatizer knows, abstract ones included."""
+    lemmatizer: Any = load_parser().get_pipe("lemmatizer")
+    return frozenset(lemmatizer.lookups.get_table("lemma_index")["noun"])
 
 
 def _import_spacy() -> ModuleType:

@@ -67,6 +67,8 @@ class Phrase:
     """For a pronoun, the phrase whose thing it means."""
     partners: "list[Phrase]" = field(default_factory=list)
     """The later members of a list that it begins: "the cup, the fork and the plate"."""
+    abstract: bool = False
+    """It names nothing that could be seen, and is kept only to tell the user so."""
     doubtful: bool = False
     """The noun's usual sense is abstract ("figure", "court"): it takes the picture to make it a thing."""
     negated: bool = False

@@ -123,7 +123,8 @@ _PATTERN = "(?:pattern|arrangement|formation|layout|configuration|order)"
 def _entries() -> list[tuple[str, Cue]]:
     entries = [
         (
-            "like (?:this|so|that)(?: one)?|this way|thus|from here (?:\\w+ ){0,3}to t?here|as follows|in this (?:way|manner|fashion)",
+            "like (?:this|so|that)(?: one)?|this way|thus|"
+            "from here (?:\\w+ ){0,3}to t?here|as follows|in this (?:way|manner|fashion)",
             Cue(None, WITHHELD),
         ),
         ("(?:curve|slope|angle|line)(?= of (?:the|this|that|its) )", Cue(SHAPE, NAMED)),
