@@ -19,6 +19,10 @@ MAX_REPLY_BYTES = 4_000_000
 MAX_TOKENS = 2048
 
 
+class RefusedError(InputError):
+    """The server was reached, and turned the request down."""
+
+
 class _StayPut(urllib.request.HTTPRedirectHandler):
     """The picture and the key go to the address that the user gave, and nowhere else."""
 
@@ -110,7 +114,7 @@ class ChatModel:
             with opener.open(request, timeout=self.timeout) as response:
                 return json.loads(response.read(MAX_REPLY_BYTES))
         except urllib.error.HTTPError as error:
-            raise self._error(f"refused with status {error.code}: {_reason(error)}") from error
+            raise RefusedError(f"the chat server at {self.url} answered {error.code}: {_reason(error)}") from error
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, TimeoutError):

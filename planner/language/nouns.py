@@ -57,6 +57,13 @@ def synonyms(noun: str) -> list[str]:
     return [name for sense in _senses(noun)[:1] for name in _names(sense) if name != noun and _senses(name)[0] == sense]
 
 
+def usual_name(noun: str) -> str:
+    """The commonest word for a noun that has only one visible sense: "steeple" for "spire". Otherwise the noun."""
+    if len(_senses(noun)) != 1:
+        return noun
+    return next(name for name in [*_names(_senses(noun)[0]), noun] if name == noun or name in synonyms(noun))
+
+
 def hypernyms(noun: str) -> list[str]:
     """What the noun's likeliest visible sense is a kind of, the nearest first: "poodle" gives "dog", later "animal"."""
     above = [name for sense in _senses(head(noun))[:1] for one in _lineage(sense)[1:] for name in _names(one)]

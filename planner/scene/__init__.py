@@ -1,8 +1,13 @@
 """Finding things in a picture, and measuring them. Importing this loads no model, and not torch."""
 
-from planner.scene.analyzer import Scene, SceneAnalyzer
+from planner.scene.analyzer import SceneAnalyzer, download
 from planner.scene.annotations import Annotation, parse_box
-from planner.scene.picture import Picture
+from planner.scene.detectors import DETECTORS
+from planner.scene.scene import Scene
 from planner.scene.thing import Box, Thing
+from planner.scene.threads import share_cores
+from schemas.common.picture import Picture
 
-__all__ = ["Annotation", "Box", "Picture", "Scene", "SceneAnalyzer", "Thing", "parse_box"]
+__all__ = ["DETECTORS", "Annotation", "Box", "Picture", "Scene", "SceneAnalyzer", "Thing", "download", "parse_box"]
+
+share_cores()  # Other parts of the planner may import torch before any vision model does.

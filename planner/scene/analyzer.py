@@ -1,74 +1,122 @@
-"""What is in a picture, and where."""
+"""Runs the models on pictures, through the cache. torch is imported only when the cache has no answer."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
-from planner.scene.annotations import Annotation, as_noun, parse_box
+from planner.llm import ChatModel, RefusedError
+from planner.scene import detectors, inventory
+from planner.scene.annotations import Annotation, fit_to, parse_box
+from planner.scene.boxes import Floats
+from planner.scene.cache import Arrays, cached
 from planner.scene.coco import read_coco
-from planner.scene.picture import Picture
-from planner.scene.thing import Thing
+from planner.scene.scene import Scene
+from planner.scene.thing import Box, Mask, Thing
 from schemas.common.command import report
+from schemas.common.models import model_name
+from schemas.common.picture import Picture
+
+_JOBS = {"compact": ("detr", "owl", "smolvlm", "sam"), "grounding-dino": ("grounding_dino", "smolvlm", "sam")}
 
 
 class SceneAnalyzer:
-    """Keeps the models, which load when first needed."""
+    """Each model is loaded when it is first needed, and stays loaded."""
 
     def __init__(
         self,
         detector: str | None = None,
-        llm: Any = None,
+        llm: ChatModel | str | None = None,
         remove_background: bool = False,
         notify: Callable[[str], None] = report,
     ) -> None:
-        self.notify = notify
+        """Without a `detector`, the first available is used. `llm` names what is in a picture, in SmolVLM's place."""
+        self._chosen = detectors.check_name(detector) if detector else None
+        self._llm = ChatModel(llm) if isinstance(llm, str) else llm
+        self._notify = notify
+        self.remove_background = remove_background
 
     @cached_property
-    def detr(self) -> Any:
-        from planner.scene.detectors.detr import Detr
-
-        return Detr()
-
-    @cached_property
-    def segmenter(self) -> Any:
-        from planner.scene.segmenter import Segmenter
-
-        return Segmenter()
+    def detector(self) -> str:
+        return self._chosen or detectors.first_available(self._notify)
 
     def open(
         self, picture: Picture | Path | str, objects: Path | str | None = None, boxes: Iterable[Annotation | str] = ()
-    ) -> "Scene":
+    ) -> Scene:
+        """`objects`, a COCO file, replaces detection altogether. A box replaces it, or the file, for its own noun."""
         picture = picture if isinstance(picture, Picture) else Picture.from_file(picture)
-        given = [parse_box(box) if isinstance(box, str) else box for box in boxes]
-        return Scene(self, picture, given + (read_coco(Path(objects), picture) if objects else []), objects is None)
+        given = [fit_to(picture, parse_box(box) if isinstance(box, str) else box) for box in boxes]
+        if objects is not None:
+            boxed = {one.noun for one in given}
+            given += [one for one in read_coco(Path(objects), picture) if one.noun not in boxed]
+        return Scene(self, picture, given, complete=objects is not None)
+
+    def detect(self, picture: Picture, noun: str) -> list[Thing]:
+        def compute() -> Arrays:
+            boxes, scores = _module(self.detector).detect(picture, noun)
+            return {"boxes": boxes, "scores": scores, "masks": _packed_masks(picture, boxes)}
+
+        found = cached((picture.digest, noun, *map(model_name, _JOBS[self.detector])), compute)
+        boxes = (found["boxes"] * np.tile(picture.size, 2)).round(1).tolist()
+        rows = zip(boxes, found["scores"].tolist(), _unpacked(picture, found["masks"]), strict=True)
+        return [Thing(noun, tuple(box), score, mask) for box, score, mask in rows]
+
+    def segment(self, picture: Picture, boxes: list[Box]) -> list[Mask]:
+        if not boxes:
+            return []
+        fractions = (np.array(boxes) / np.tile(picture.size, 2)).astype(np.float32)
+        found = cached((picture.digest, boxes, model_name("sam")), lambda: {"masks": _packed_masks(picture, fractions)})
+        return _unpacked(picture, found["masks"])
+
+    def name_things(self, picture: Picture) -> dict[str, float]:
+        """Nouns that a vision model sees in the picture, with how much it makes of each."""
+        if llm := self._llm:
+            key = picture.digest, llm.url, llm.model
+            try:
+                return _cached_mentions(key, lambda: inventory.name_by_chat(picture, llm))
+            except RefusedError as error:  # Many chat models take text only, and still serve for the phrases.
+                self._notify(f"{error}; SmolVLM names what is in the picture instead")
+                self._llm = None
+        return _cached_mentions((picture.digest, model_name("smolvlm")), lambda: inventory.name_locally(picture))
+
+    def prepare(self, picture: Picture) -> None:
+        from planner.scene import segmenter
+
+        for model in (*_module(self.detector).MODELS, segmenter):
+            model.look(picture)
 
 
-class Scene:
-    def __init__(self, analyzer: SceneAnalyzer, picture: Picture, given: list[Annotation], detect: bool) -> None:
-        self.picture, self._analyzer, self._given, self._detect = picture, analyzer, given, detect
+def download(notify: Callable[[str], None] = report) -> None:
+    """Fetch the models of every detector that can be had. Loading them is what shows that no file is missing."""
+    from planner.scene import segmenter
 
-    def find(self, noun: str) -> list[Thing]:
-        """Every instance, best first; none if the noun is absent."""
-        noun, scale = as_noun(noun), np.tile(self.picture.size, 2)
-        found = [(one, 1.0) for one in self._given if one.noun == noun]
-        if not found and self._detect and noun in self._analyzer.detr.labels:
-            boxes, scores = self._analyzer.detr.look(self.picture)
-            scores = scores[:, self._analyzer.detr.labels[noun]]
-            order = [i for i in np.argsort(-scores) if scores[i] > 0.8]
-            found = [(Annotation(noun, tuple((boxes[i] * scale).tolist())), float(scores[i])) for i in order]
-        things = []
-        for one, score in found:
-            mask = one.mask
-            if mask is None:
-                mask = self._analyzer.segmenter.masks(self.picture, np.array([one.box]) / scale)[0]
-            things.append(Thing(noun, one.box, score, mask))
-        return things
+    for model in (*_module("compact").MODELS, segmenter):
+        model.load()
+    if detectors.first_available(notify, retry=True) == "grounding-dino":
+        _module("grounding-dino").load()
 
-    def inventory(self) -> list[str]:
-        """Nouns that are in the picture, the most salient first."""
-        nouns = [one.noun for one in self._given] or list(self._analyzer.detr.labels)
-        areas = {noun: things[0].mask.sum() for noun in nouns if (things := self.find(noun))}
-        return sorted(areas, key=lambda noun: -areas[noun])
+
+def _module(detector: str) -> ModuleType:
+    return import_module(f"{detectors.__name__}.{detector.replace('-', '_')}")
+
+
+def _packed_masks(picture: Picture, boxes: Floats) -> np.ndarray:
+    from planner.scene import segmenter
+
+    return np.array([np.packbits(mask, axis=1) for mask in segmenter.masks(picture, boxes)], np.uint8)
+
+
+def _unpacked(picture: Picture, masks: np.ndarray) -> list[Mask]:
+    return [np.unpackbits(mask, axis=1, count=picture.pixels.shape[1]).view(bool) for mask in masks]
+
+
+def _cached_mentions(key: tuple[str, ...], name: Callable[[], dict[str, float]]) -> dict[str, float]:
+    def compute() -> Arrays:
+        mentions = name()
+        return {"nouns": np.array(list(mentions), str), "mentions": np.array(list(mentions.values()))}
+
+    found = cached(("inventory", *key), compute)
+    return dict(zip(found["nouns"].tolist(), found["mentions"].tolist(), strict=True))

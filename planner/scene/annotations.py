@@ -2,10 +2,14 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
+from planner.language import nouns
+from planner.scene.classes import coco_classes
 from planner.scene.thing import Box, Mask
 from schemas.common.errors import InputError
+from schemas.common.picture import Picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +21,26 @@ class Annotation:
 
 
 def as_noun(label: str) -> str:
-    """`Traffic_Light` and `traffic light` are the same noun."""
-    return " ".join(label.replace("_", " ").lower().split())
+    """`Traffic_Lights` and `traffic light` are the same noun."""
+    return nouns.singular(" ".join(label.replace("_", " ").lower().split()))
+
+
+def named(annotations: list[Annotation], noun: str, loosely: bool) -> list[Annotation]:
+    """Those labelled with the noun, or else with a synonym.
+
+    `loosely` goes on to kinds of it ("animal" for a dog), and then to what it is a kind of ("poodle" for a dog).
+    """
+    tests: list[Callable[[str], bool]] = [
+        lambda label: label == noun,
+        lambda label: re.sub(r"[- ]|\d+$", "", label) == re.sub("[- ]", "", noun),
+        lambda label: label in nouns.synonyms(noun) or noun in nouns.synonyms(label),
+        lambda label: label in coco_classes(noun) or label.endswith(f" {noun}"),
+    ]
+    if loosely:
+        tests += [lambda label: nouns.is_a(label, noun), lambda label: nouns.is_a(noun, label)]
+    labels = {one.noun for one in annotations}
+    matching = next(filter(None, (set(filter(test, labels)) for test in tests)), set())
+    return [one for one in annotations if one.noun in matching]
 
 
 def parse_box(text: str) -> Annotation:
@@ -35,3 +57,15 @@ def parse_box(text: str) -> Annotation:
             f'the box "{text}" needs its top left corner, then its bottom right one (not width and height)'
         )
     return Annotation(as_noun(label), (x0, y0, x1, y1))
+
+
+def fit_to(picture: Picture, annotation: Annotation) -> Annotation:
+    """Trim a box that passes the picture's edge, and refuse one that cannot have been meant for this picture."""
+    (width, height), (x0, y0, x1, y1) = picture.size, annotation.box
+    box = max(x0, 0.0), max(y0, 0.0), min(x1, float(width)), min(y1, float(height))
+    told = f"the box {annotation.noun}={x0:g},{y0:g},{x1:g},{y1:g}"
+    if max(x1, y1) <= 1:
+        raise InputError(f"{told} needs pixels, not fractions; the picture is {width} by {height}")
+    if box[2] <= box[0] or (box[2] - box[0]) * (box[3] - box[1]) < (x1 - x0) * (y1 - y0) / 2:
+        raise InputError(f"{told} lies mostly outside the picture, which is {width} by {height} pixels")
+    return replace(annotation, box=box)

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 import numpy as np
 from PIL import Image, ImageDraw
 
-from planner.scene.annotations import Annotation, as_noun
-from planner.scene.picture import Picture
+from planner.scene.annotations import Annotation, as_noun, fit_to
 from planner.scene.thing import Mask
 from schemas.common.errors import InputError
+from schemas.common.picture import Picture
 
 MAX_BYTES = 1_000_000_000
-MAX_ANNOTATIONS = 2000
+MAX_ANNOTATIONS = 1000
 """For one picture."""
 
 
@@ -37,7 +37,7 @@ def read_coco(path: Path, picture: Picture) -> list[Annotation]:
             if entry["category_id"] not in nouns:
                 raise ValueError(f"no category has the id {entry['category_id']}")
             annotations.append(_annotation(entry, nouns[entry["category_id"]], size, picture))
-        except (KeyError, TypeError, ValueError, IndexError, OverflowError) as error:
+        except (KeyError, TypeError, ValueError, IndexError, OverflowError, InputError) as error:
             raise InputError(f"annotation {entry.get('id', number)} cannot be used: {_cause(error)}", path) from error
     # A crowd is one region over many instances. CVAT flags every painted mask so, hence only COCO's own kind goes:
     # the one that stands beside outlined instances of its noun and falls into several pieces.
@@ -124,7 +124,7 @@ def _annotation(entry: Any, noun: str, size: tuple[int, int], picture: Picture) 
     x, y, width, height = np.array(entry["bbox"], float) * np.tile(np.divide(picture.size, size), 2)
     if not (np.isfinite(x + y + width + height) and width > 0 and height > 0):
         raise ValueError(f"its bbox {entry['bbox']} is not x, y, width and height")
-    return Annotation(noun, (float(x), float(y), float(x + width), float(y + height)))
+    return fit_to(picture, Annotation(noun, (float(x), float(y), float(x + width), float(y + height))))
 
 
 def _polygon_mask(polygons: list[Any], size: tuple[int, int], shape: tuple[int, ...]) -> Mask:

@@ -12,8 +12,13 @@ from schemas.common.models import load_model
 
 torch = require("torch", "planner")
 transformers = require("transformers", "planner")
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
 IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+"""The mean colour and its deviation, as most vision models expect them."""
+PICTURES_KEPT = 4
+"""Each model remembers what it made of this many pictures."""
 
 
 @cache
@@ -29,16 +34,14 @@ def precision() -> Any:
 
 
 def load(job: str, kind: Any, **options: Any) -> Any:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    model = load_model(job, partial(kind.from_pretrained, dtype=precision(), **options))
+    model = load_model(job, partial(kind.from_pretrained, **{"dtype": precision(), **options}))
     return model.to(device()).eval().requires_grad_(False)
 
 
 def as_input(image: Image.Image, size: tuple[int, int], statistics: tuple[Any, Any]) -> Any:
     """A batch of one picture, stretched to a width and height, less a mean colour and over its deviation."""
-    pixels = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
-    pixels = (pixels - np.float32(statistics[0])) / np.float32(statistics[1])
+    mean, deviation = np.array(statistics, np.float32) * 255
+    pixels = (np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) - mean) / deviation
     return torch.from_numpy(pixels).permute(2, 0, 1)[None].to(device(), precision())
 
 

@@ -1,1 +1,1 @@
-"""The part of Princeton's WordNet 3.0 that names visible things: its table, its licence and the script that builds it."""
+"""The part of Princeton's WordNet 3.0 that names visible things: a table, its licence and its build script."""

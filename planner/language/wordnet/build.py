@@ -29,7 +29,8 @@ NOT_CONCRETE = (
 """WordNet counts these as things, but speakers seldom mean one that could be pointed out."""
 CONCRETE = (
     "sign cross star ring bow key school shadow speaker spring step track chest palm letter pole column pillar "
-    "tv sun fire heart board light"
+    "tv sun fire heart board light kite "
+    "cone mouse remote note ticket card map newspaper magazine menu poster tag label microwave scissors"
 )
 """The text that WordNet's counts come from seldom uses these for things; talk about a picture does."""
 NEWER = {

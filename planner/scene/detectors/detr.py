@@ -1,24 +1,31 @@
-"""DETR, which knows COCO's 80 classes and knows them well."""
+"""DETR, which knows only COCO's 80 classes, and knows them well."""
 
-from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import cache, lru_cache
+from typing import Any
 
 from planner.scene import runtime
-from planner.scene.picture import Picture
+from planner.scene.boxes import Detections, Floats, from_centres, instances
 from planner.scene.runtime import transformers
+from schemas.common.picture import Picture
+
+EDGE = 800
+MIN_SCORE = 0.7
 
 
-class Detr:
-    def __init__(self) -> None:
-        self._model = runtime.load("detr", transformers.DetrForObjectDetection)
-        self.labels = self._model.config.label2id
-        self.look = lru_cache(maxsize=2)(self._look)
+def detect(picture: Picture, classes: list[str]) -> Detections:
+    boxes, scores = look(picture)
+    found = Detections(boxes, scores[:, [load().config.label2id[name] for name in classes]].sum(axis=1))
+    return instances(found.pick(found.scores >= MIN_SCORE), nested=True)
 
-    def _look(self, picture: Picture) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        width, height = (round(edge * 800 / max(picture.size)) for edge in picture.size)
-        output = self._model(runtime.as_input(picture.as_image(), (width, height), runtime.IMAGENET))
-        centres, sizes = np.split(runtime.as_array(output.pred_boxes[0]), 2, axis=1)
-        boxes = np.hstack([centres - sizes / 2, centres + sizes / 2]).clip(0, 1)
-        return boxes, runtime.as_array(output.logits[0].float().softmax(-1))
+
+@cache
+def load() -> Any:
+    return runtime.load("detr", transformers.DetrForObjectDetection)
+
+
+@lru_cache(runtime.PICTURES_KEPT)
+def look(picture: Picture) -> tuple[Floats, Floats]:
+    """A hundred boxes, and the probability of each class for each."""
+    width, height = (max(32, round(edge * EDGE / max(picture.size))) for edge in picture.size)
+    output = load()(runtime.as_input(picture.as_image(), (width, height), runtime.IMAGENET))
+    return from_centres(runtime.as_array(output.pred_boxes[0])), runtime.as_array(output.logits[0].float().softmax(-1))

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from planner.scene.thing import Box, Mask
 from schemas.common.errors import InputError
 
 WORKING_EDGE = 1024
@@ -65,10 +64,16 @@ class Picture:
         """Names the content, whatever the file is called."""
         return hashlib.sha256(repr((self.size, self.pixels.shape)).encode() + self.pixels.tobytes()).hexdigest()[:32]
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Picture) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     def as_image(self) -> Image.Image:
         return Image.fromarray(self.pixels)
 
-    def box_of(self, mask: Mask) -> Box:
+    def box_of(self, mask: NDArray[np.bool_]) -> tuple[float, float, float, float]:
         """The box round a mask over the working picture, in pixels of the original."""
         rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         x, y = self.size[0] / mask.shape[1], self.size[1] / mask.shape[0]

@@ -1,0 +1,42 @@
+"""Grounding DINO, the paper's detector."""
+
+import re
+from functools import cache
+from typing import Any
+
+from planner.scene import runtime, vlm
+from planner.scene.boxes import NOTHING, Detections, from_centres, instances
+from planner.scene.runtime import torch, transformers
+from schemas.common.models import load_model
+from schemas.common.picture import Picture
+
+MIN_SCORE = 0.3
+MIN_SHARE = 0.5
+"""Of the best score, for a box to be another instance."""
+
+MODELS = (vlm,)
+
+
+def detect(picture: Picture, noun: str) -> Detections:
+    """One noun a pass: with several in a prompt, the model merges and splits their labels."""
+    # The model boxes something for nearly any word, so the paper's yes/no check comes first. It is also far quicker.
+    if vlm.presence(picture, noun) <= 0:
+        return NOTHING
+    found = score_boxes(picture, noun)
+    return instances(found.pick(found.scores >= max(MIN_SCORE, MIN_SHARE * found.scores.max())))
+
+
+def score_boxes(picture: Picture, noun: str) -> Detections:
+    model, processor = load()
+    prompt = re.sub(r"[.?]", " ", noun) + "."  # These two marks end a phrase.
+    inputs = processor(images=picture.as_image(), text=prompt, return_tensors="pt").to(runtime.device())
+    output = model(**inputs)
+    scores = output.logits[0].sigmoid().amax(dim=-1)
+    return Detections(from_centres(runtime.as_array(output.pred_boxes[0])), runtime.as_array(scores))
+
+
+@cache
+def load() -> tuple[Any, Any]:
+    # Its attention samples the picture at computed positions, for which bf16 is too coarse.
+    model = runtime.load("grounding_dino", transformers.GroundingDinoForObjectDetection, dtype=torch.float32)
+    return model, load_model("grounding_dino", transformers.AutoProcessor.from_pretrained)
