@@ -66,7 +66,7 @@ class Planner:
         scene = self._analyzer.open(picture, objects, boxes)
         tactful = self._gestures == "auto"
         chooser = None if self._gestures == "beats" else Chooser(scene, self._viewpoint, tactful, self._notify)
-        reader = Reader(getattr(scene, "labels", ()), self._llm if chooser else None)
+        reader = Reader(scene.labels, self._llm if chooser else None)
         return Conversation(scene, reader, chooser, None if folder is None else Path(folder), self._notify)
 
 

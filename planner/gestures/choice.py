@@ -170,7 +170,7 @@ class Chooser:
 def _is_plain_mention(phrase: Phrase) -> bool:
     unspoken = phrase.antecedent or not phrase.nouns or phrase.text.lower() in PRONOUNS
     denied = phrase.negated or any(cue.negated for cue in phrase.cues)
-    return not (unspoken or denied or phrase.background or phrase.doubtful)
+    return not (unspoken or denied or phrase.background or phrase.doubtful or phrase.generic)
 
 
 def _holds_unseen(cue: Cue, phrase: Phrase) -> bool:

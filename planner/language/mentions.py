@@ -71,6 +71,7 @@ def as_mention(span: "Span", kind: Kind, labels: Container[str] = ()) -> Mention
         plural=head.lower_ in PLURALS or (kind is not Kind.PRONOUN and _is_plural(span)),
         doubtful=kind is Kind.THING and not any(is_concrete(name) or name in labels for name in _names(span)),
         modifiers=(*(token.lower_ for token in span[:-1]), *_picked_by(span)),
+        generic=_is_generic(span),
         negated=is_negated(head) and span[0].lower_ not in ("the", "this", "that"),
         lateness=sum(word.i < head.i for word in words) / max(len(words) - 1, 1),
         is_object=head.dep_ in ("dobj", "attr"),
@@ -96,6 +97,14 @@ def _is_plural(span: "Span") -> bool:
     verb = next((word for word in span.doc[span.end :] if is_finite(word)), None)
     singly = span[0].lower_ in ("a", "an", "one", "this", "that") or (verb is not None and verb.text.endswith("s"))
     return not singly and (verb is not None or head.tag_ == "NNS" or any(word.pos_ == "NUM" for word in span))
+
+
+def _is_generic(span: "Span") -> bool:
+    head = span[-1]
+    while head.dep_ == "conj":
+        head = head.head
+    presented = head.dep_ in ("attr", "ROOT") or head.head.lemma_ in ("see", "show", "notice", "spot")
+    return not (presented or span[0].pos_ == "NUM" or span[0].lower_ in ("the", "this", "these", "a", "an"))
 
 
 def _is_pronoun(token: "Token") -> bool:

@@ -71,6 +71,8 @@ class Phrase:
     """It names nothing that could be seen, and is kept only to tell the user so."""
     doubtful: bool = False
     """The noun's usual sense is abstract ("figure", "court"): it takes the picture to make it a thing."""
+    generic: bool = False
+    """It speaks of a kind, or of the speaker's own affairs ("I like books", "my friends"), and not of the picture."""
     negated: bool = False
     """The text says that there is no such thing."""
     background: bool = False
