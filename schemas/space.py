@@ -7,7 +7,7 @@ import math
 
 from schemas.form import Direction, Grip, Vector
 
-ARM_LENGTH = 51.7
+ARM_LENGTH = 52.26
 """Shoulder to wrist."""
 SHOULDER_X = 15.8
 FINGERTIP_LENGTH = 18.3

@@ -50,7 +50,7 @@
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
         <hand side="RIGHT" shape="RELAXED" palm="IN UP">
-          <stroke points="-22,-18,31 -23,-28,33"/>
+          <stroke points="-21,-16,30 -24,-28,34"/>
         </hand>
       </form>
     </description>

@@ -37,15 +37,16 @@ class Angles(NamedTuple):
     """The wrist, towards the little finger."""
 
 
-LOWER = np.array(Angles(-0.25, -0.4, -2.4, -1.15, -1.6, 0.1, -1.6, -1.1, -0.35))
+LOWER = np.array(Angles(-0.2, -0.35, -2.4, -1.1, -1.55, 0.15, -1.65, -1.05, -0.3))
 UPPER = np.array(Angles(0.8, 0.3, 1.6, 1.25, 1.5, 2.5, 1.55, 1.2, 0.55))
-HANGING = Angles(-0.1, 0.0, 0.8, -0.46, 0.25, 0.36, 0.15, 0.0, 0.05)
+HANGING = Angles(-0.1, 0.0, 0.8, -0.42, 0.25, 0.36, 0.15, 0.0, 0.05)
 
 _OUT_DOWN_FORWARD, _OUT_UP = np.array([0.5, -0.55, 0.67]), np.array([0.55, 0.5, 0.0])
 SHOULDER_FRAME = np.stack([_OUT_DOWN_FORWARD, _OUT_UP, np.cross(_OUT_DOWN_FORWARD, _OUT_UP)], axis=1)
 SHOULDER_FRAME /= np.linalg.norm(SHOULDER_FRAME, axis=0)
 """The upper arm when its three angles are zero. This puts their gimbal lock where an elbow never goes."""
 
+_ELBOW_POLE = np.array([0.5, -1.0, -0.6])
 _FOREARM_SHARE = 0.8
 """Of the pronation, how much the elbow joint carries. The wrist joint has the rest, as in captured motion."""
 
@@ -116,12 +117,16 @@ class Arm:
         angles = (shrug, retraction, swing, spread, roll, -bend, twist + more_twist, extension, deviation)
         return np.clip(np.stack(angles, axis=1), LOWER, UPPER)
 
-    def reaching(self, towards: np.ndarray, bend: np.ndarray, lower: np.ndarray, angles: np.ndarray) -> np.ndarray:
-        """`angles` with the elbow bent and hanging, so that the point `lower` metres past it lies along `towards`."""
-        outwards = np.array([0.5, -1.0, -0.3])
-        outwards = outwards - towards * (towards @ outwards)[:, None]
+    def reaching(self, target: np.ndarray, hand: np.ndarray, angles: np.ndarray) -> np.ndarray:
+        """`angles` with the elbow down and out, and the point `hand` metres past a straight wrist near the target."""
+        upper, lower = self.bones.lengths[0], self.bones.lengths[1] + hand
+        towards = target - self.bones.collar - self.bones.clavicle
+        distance = np.linalg.norm(towards, axis=1) + 1e-9
+        towards /= distance[:, None]
+        bend = np.arccos(np.clip((distance**2 - upper**2 - lower**2) / (2 * upper * lower), -0.8, 0.97))
+        outwards = _ELBOW_POLE - towards * (towards @ _ELBOW_POLE)[:, None]
         outwards /= np.linalg.norm(outwards, axis=1, keepdims=True) + 1e-9
-        lean = np.arctan2(lower * np.sin(bend), self.bones.lengths[0] + lower * np.cos(bend))[:, None]
+        lean = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))[:, None]
         x = towards * np.cos(lean) + outwards * np.sin(lean)
         z = towards * np.sin(lean) - outwards * np.cos(lean)
         shoulder = _angles("YZX", SHOULDER_FRAME.T @ np.stack([x, np.cross(z, x), z], axis=2)).T

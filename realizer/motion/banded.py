@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -19,7 +19,7 @@ _CHUNK = 64
 _MAX_STEPS = 40
 _MAX_RADIANS = 0.6
 """In one step, for one frame."""
-_TOLERANCE = 3e-3
+_TOLERANCE = 1e-2
 
 
 class _Model(NamedTuple):
@@ -76,12 +76,13 @@ def _smoothness_bands(frames: int, count: int) -> np.ndarray:
 
 
 def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
-    frames, kernel = len(goals.target), _kernel()
+    frames, kernel = len(goals.target), _kernel(tuple(np.cumsum([field.shape[1] for field in goals])[:-1].tolist()))
     rows = np.minimum(np.arange(frames + -frames % _CHUNK), frames - 1).reshape(-1, _CHUNK)
-    chunks = [jax.device_put((Goals(*(field[chunk] for field in goals)), bones)) for chunk in rows]
+    # Each argument of a compiled function costs more than a frame's arithmetic, so they are packed.
+    chunks, packed_bones = np.hstack(goals).astype(np.float32)[rows], np.hstack(bones).astype(np.float32)
 
     def linearize(angles: np.ndarray) -> _Model:
-        results = [kernel(angles[chunk], *fixed) for chunk, fixed in zip(rows, chunks, strict=True)]
+        results = [kernel(*chunk, packed_bones) for chunk in zip(angles.astype(np.float32)[rows], chunks, strict=True)]
         gram = np.concatenate(results)[:frames].astype(float)
         total, gradient = gram[:, -1, -1].sum(), gram[:, :-1, -1]
         for order, (weight, term) in enumerate(zip(DERIVATIVE_WEIGHTS, derivatives(angles), strict=True), start=1):
@@ -93,15 +94,16 @@ def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
     return linearize
 
 
-def _gram(angles: jax.Array, goals: Goals, bones: Bones) -> jax.Array:
-    """[J r]' [J r] for one frame: the curvature, the gradient and the cost in one product."""
-    augmented = jnp.column_stack([jax.jacfwd(residuals)(angles, goals, bones), residuals(angles, goals, bones)])
-    return jnp.matmul(augmented.T, augmented, precision="highest")
-
-
 @cache
-def _kernel() -> Callable[..., jax.Array]:
-    if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
+def _kernel(field_ends: tuple[int, ...]) -> Callable[..., jax.Array]:
+    def gram(angles: jax.Array, packed_goals: Any, packed_bones: Any) -> jax.Array:
+        """[J r]' [J r] for one frame: the curvature, the gradient and the cost in one product."""
+        goals, bones = Goals(*np.split(packed_goals, field_ends)), Bones(*np.split(packed_bones, (3, 6, 9)))
+        values, differential = jax.linearize(lambda angles: residuals(angles, goals, bones), angles)
+        augmented = jnp.vstack([jax.vmap(differential)(jnp.eye(len(angles))), values])
+        return jnp.matmul(augmented, augmented.T, precision="highest")
+
+    if jax.config.jax_compilation_cache_dir is None:
         jax.config.update("jax_compilation_cache_dir", str(cache_dir("jax")))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
-    return jax.jit(jax.vmap(_gram, in_axes=(0, 0, None)))
+    return jax.jit(jax.vmap(gram, in_axes=(0, 0, None)))

@@ -88,7 +88,7 @@ def _add_run(
     before = clip.poses[rows]
     rest = arm.from_rotvecs(before[:, arm.joints])
     goals = run_goals(run, arm, shapes, times, chest_from_plan[rows], rest, other_palm[rows])
-    rotvecs = arm.as_rotvecs(solve(first_guess(goals, arm), goals, arm.bones))
+    rotvecs = arm.as_rotvecs(solve(first_guess(goals), goals, arm.bones))
 
     start, ready, relax, end = run[0].start, run[0].times["ready"], run[-1].times["relax"], run[-1].end
     share = plateau(times, start, ready, relax, end)[:, None, None]

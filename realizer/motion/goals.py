@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.motion.arm import HANGING, Angles, Arm
-from realizer.motion.curves import frames_within, ramp
+from realizer.motion.curves import ease, frames_within, ramp
 from realizer.motion.hand_shapes import HandShape
 from realizer.motion.paths import hand_path, lifts
 from realizer.motion.space import transformed
@@ -23,8 +23,8 @@ _TARGET_WEIGHT, _BEAT_WEIGHT = 120.0, 30.0
 """Per metre. Nobody checks where a beat goes, so smoothness may round it."""
 _PALM_WEIGHT, _FINGERS_WEIGHT = 1.5, 2.0
 _REST_WEIGHT = 20.0
-_COMFORT = HANGING._replace(swing=0.6, elbow=1.5, pronation=0.35, extension=0.15)
-_COMFORT_WEIGHT = np.array(Angles(2.5, 2.0, 0.4, 0.6, 0.15, 0.03, 0.25, 0.7, 1.1))
+_COMFORT = HANGING._replace(pronation=0.35, extension=0.15)
+_COMFORT_WEIGHT = np.array(Angles(2.5, 2.0, 0.6, 0.9, 0.4, 0.1, 0.25, 0.7, 1.1))
 _TURN_SECONDS = 0.4
 """The least time in which a hand changes its grip."""
 _SPARE_REACH = 0.02
@@ -115,23 +115,24 @@ def run_goals(
             known[frames, 0], known_weight[frames, 0] = HANGING.shrug + lift, 10.0
 
     effector = blended(spans, times, lambda grip: shapes(grip).effector)
+    target, aimed = _within_reach(target, effector, arm), target_weight[:, 0] > 0
+    # The comfortable pose has a hanging elbow, and a straight wrist unless the fingers are directed.
+    hand = np.linalg.norm(effector, axis=1, keepdims=True)
+    bent = 0.7 * hand * (fingers_weight > 0)
+    known[aimed] = arm.reaching((target - bent * fingers)[aimed], (hand - bent)[aimed, 0], known[aimed])
     return Goals(
-        *(_within_reach(target, effector, arm), target_weight, palm, palm_weight, fingers, fingers_weight),
+        *(target, target_weight, palm, palm_weight, fingers, fingers_weight),
         *(known, known_weight, effector, blended(spans, times, lambda grip: shapes(grip).finger_axis)),
         *(blended(spans, times, lambda grip: shapes(grip).fingertips), other_palm),
     )
 
 
-def first_guess(goals: Goals, arm: Arm) -> np.ndarray:
-    """The known poses, with the elbow bent to suit each target's distance, joined by straight lines."""
-    guess, aimed = goals.known.copy(), goals.target_weight[:, 0] > 0
-    upper, lower = arm.bones.lengths[0], arm.bones.lengths[1] + np.linalg.norm(goals.effector[aimed], axis=1)
-    x, y, z = (goals.target[aimed] - arm.bones.collar - arm.bones.clavicle).T
-    distance = np.sqrt(x**2 + y**2 + z**2) + 1e-6
-    bend = np.arccos(np.clip((distance**2 - upper**2 - lower**2) / (2 * upper * lower), -0.7, 0.9))
-    guess[aimed] = arm.reaching(np.stack([x, y, z], axis=1) / distance[:, None], bend, lower, guess[aimed])
-    frames, given = np.arange(len(guess)), goals.known_weight.any(axis=1)
-    return np.stack([np.interp(frames, frames[given], column[given]) for column in guess.T], axis=1)
+def first_guess(goals: Goals) -> np.ndarray:
+    """The known poses, eased into each other."""
+    frames, given = np.arange(len(goals.known)), np.flatnonzero(goals.known_weight.any(axis=1))
+    position = np.interp(frames, given, np.arange(len(given)))
+    position = np.floor(position) + ease(position % 1)
+    return np.stack([np.interp(position, np.arange(len(given)), column[given]) for column in goals.known.T], axis=1)
 
 
 def _covering(times: np.ndarray, start: float, end: float) -> slice:

@@ -15,22 +15,21 @@ Thumb = tuple[int, int, int, int, int]
 """Degrees: down across the palm, in towards the fingers, about itself, and the bend of its last two joints."""
 
 _STRAIGHT, _CLOSED = (0, 0, 0, 0), (78, 95, 55, 0)
-_RING_IN, _PINKY_IN = (78, 95, 55, 6), (78, 90, 55, 16)
-_TUCKED = (38, 18, 25, 32, 35)
+_RING_IN, _PINKY_IN = (78, 95, 55, -3), (78, 90, 55, 2)
 
 _SHAPES: dict[str, tuple[Finger, Finger, Finger, Finger, Thumb]] = {  # Index, middle, pinky, ring and thumb.
-    "RELAXED": ((12, 20, 10, -2), (16, 27, 13, 1), (24, 32, 16, 15), (20, 31, 15, 5), (18, 10, 5, 12, 10)),
-    "POINT": (_STRAIGHT, (70, 92, 50, 0), _PINKY_IN, _RING_IN, _TUCKED),
-    "FLAT": ((2, 2, 0, -5), (2, 2, 0, 3), (2, 2, 0, 24), (2, 2, 0, 9), (2, 16, 0, 12, 0)),
+    "RELAXED": ((12, 20, 10, -2), (16, 27, 13, 1), (24, 32, 16, 15), (20, 31, 15, 5), (16, 6, 0, 12, 14)),
+    "POINT": (_STRAIGHT, (70, 92, 50, 0), _PINKY_IN, _RING_IN, (40, 28, -12, 22, 20)),
+    "FLAT": ((2, 2, 0, -5), (2, 2, 0, 3), (2, 2, 0, 24), (2, 2, 0, 9), (-6, 22, 0, 6, 0)),
     "OPEN": ((0, 4, 2, 7), (0, 5, 2, 3), (3, 7, 3, 6), (2, 6, 3, -1), (2, -4, 0, -2, -4)),
-    "CUP": ((22, 28, 14, -5), (22, 30, 15, 3), (22, 26, 15, 23), (22, 30, 15, 9), (20, 12, 5, 14, 12)),
-    "FIST": ((75, 98, 55, -4), _CLOSED, _PINKY_IN, _RING_IN, (36, 10, 20, 30, 42)),
-    "PINCH": ((48, 38, 16, -2), (58, 70, 35, 0), (68, 80, 45, 16), (64, 76, 42, 6), (36, 12, 20, 12, 8)),
-    "RING": ((44, 52, 28, 0), (12, 16, 8, 2), (0, 6, 4, 6), (5, 10, 6, 0), (36, 10, 20, 14, 18)),
+    "CUP": ((22, 28, 14, -5), (22, 30, 15, 3), (22, 26, 15, 23), (22, 30, 15, 9), (12, 16, 5, 12, 10)),
+    "FIST": ((75, 98, 55, -4), _CLOSED, _PINKY_IN, _RING_IN, (36, 14, -11, 27, 30)),
+    "PINCH": ((52, 48, 22, 0), (58, 70, 35, 0), (68, 80, 45, 4), (64, 76, 42, 0), (57, 6, -23, 19, 17)),
+    "RING": ((42, 60, 34, 2), (12, 16, 8, 2), (0, 6, 4, 6), (5, 10, 6, 0), (47, 10, -22, 25, 23)),
     "THUMB": ((75, 98, 55, -4), _CLOSED, _PINKY_IN, _RING_IN, (0, -14, 0, -12, -14)),
-    "TWO": ((0, 0, 0, 7), (0, 0, 0, -3), _PINKY_IN, _RING_IN, (44, 30, 30, 36, 30)),
-    "THREE": ((0, 0, 0, 7), (0, 0, 0, 3), _PINKY_IN, (4, 4, 0, 0), (48, 34, 30, 42, 30)),
-    "FOUR": ((0, 0, 0, 6), (0, 0, 0, 3), (0, 0, 0, 8), (0, 0, 0, 0), (40, 34, 30, 48, 40)),
+    "TWO": ((0, 0, 0, 7), (0, 0, 0, -3), _PINKY_IN, _RING_IN, (55, 32, -15, 32, 24)),
+    "THREE": ((0, 0, 0, 7), (0, 0, 0, 3), _PINKY_IN, (4, 4, 0, 0), (36, 44, -10, 46, 36)),
+    "FOUR": ((0, 0, 0, 6), (0, 0, 0, 3), (0, 0, 0, 8), (0, 0, 0, 0), (32, 40, -6, 48, 42)),
 }
 _PALM = np.array([0.0, -1.0, 0.0])
 
@@ -61,7 +60,7 @@ def hand_shape(name: str, skeleton: Skeleton, arm: Arm) -> HandShape:
         for hinge, (base, middle, tip, spread) in zip(hinges, fingers, strict=False)
     ]
     down, inward, about, middle, tip = thumb
-    hinge = (up + 0.6 * hinges[-1]) / np.linalg.norm(up + 0.6 * hinges[-1])
+    hinge = (up + hinges[-1]) / np.sqrt(2)
     turns.append(
         (_turn(np.array([down, 0, 0]), up * inward, along[-1] * about), _turn(hinge * middle), _turn(hinge * tip))
     )

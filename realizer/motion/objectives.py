@@ -13,10 +13,11 @@ from schemas.space import KEEP_OUT
 DERIVATIVE_WEIGHTS = (0.05, 1.5, 12.0)
 """Of the angles' first, second and third differences. This is the only objective that couples frames."""
 
-_LIMIT_WEIGHT = 25.0
-_KEEP_OUT_WEIGHT = 200.0
-_THICKNESS = np.array([0.035, 0.03, 0.025, 0.015, 0.005])
+_LIMIT_WEIGHT = 20.0
+_THICKNESS = np.array([0.02, 0.045, 0.035, 0.03, 0.02, 0.01])
 """Metres from the bone to the skin at each of `Limb.probes`."""
+_FIRMNESS = np.array([30.0, 40.0, 80.0, 200.0, 250.0, 250.0])
+"""Their weights. Those of the hand outweigh its target."""
 _CENTRES, _RADII = np.array(KEEP_OUT).swapaxes(0, 1) / 100
 
 
@@ -46,7 +47,7 @@ class Limb(NamedTuple):
     effector: Array
     palm: Array
     probes: Array
-    """(5, 3) the elbow, the middle of the forearm, the wrist, the knuckles and the fingertips."""
+    """(6, 3) the upper arm, the elbow, the forearm, the wrist, the knuckles and the fingertips."""
 
 
 def forward(angles: Array, goals: Goals, bones: Bones) -> Limb:
@@ -59,7 +60,8 @@ def forward(angles: Array, goals: Goals, bones: Bones) -> Limb:
     elbow = bones.collar + collar.apply(bones.clavicle) + upper.x * bones.lengths[0]
     wrist = elbow + forearm.x * bones.lengths[1]
     knuckles = wrist + hand.x * bones.lengths[2]
-    probes = jnp.stack([elbow, (elbow + wrist) / 2, wrist, knuckles, wrist + hand.apply(goals.fingertips)])
+    biceps, fingertip = elbow - upper.x * bones.lengths[0] / 3, wrist + hand.apply(goals.fingertips)
+    probes = jnp.stack([biceps, elbow, (elbow + wrist) / 2, wrist, knuckles, fingertip])
     return Limb(hand, wrist + hand.apply(goals.effector), (wrist + knuckles) / 2, probes)
 
 
@@ -78,18 +80,18 @@ def direction(limb: Limb, goals: Goals) -> Array:
 
 
 def joint_limits(angles: Array) -> Array:
-    return _LIMIT_WEIGHT * (angles - jnp.clip(angles, LOWER, UPPER))
+    return _LIMIT_WEIGHT * _excess(jnp.maximum(angles - UPPER, LOWER - angles), 0.2)
 
 
 def keep_out(limb: Limb, goals: Goals, bones: Bones) -> Array:
     """How deep each probe is in the head or the torso, and how near the palm is to the other palm."""
     radii = _RADII * bones.scale + _THICKNESS[:, None, None]
     relative = _length((limb.probes[:, None] - _CENTRES * bones.scale) / radii)
-    body = jnp.maximum((1 - relative) * radii.min(axis=-1), 0).sum(axis=1)
+    body = _excess((1 - relative) * radii.min(axis=-1), 0.015).sum(axis=1)
     # Palms keep a hand's width apart where they are free to, and are never pressed into each other.
     gap = _length(limb.palm - goals.other_palm)
-    hands = jnp.stack([12 * jnp.maximum(0.09 - gap, 0), _KEEP_OUT_WEIGHT * jnp.maximum(0.03 - gap, 0)])
-    return jnp.concatenate([_KEEP_OUT_WEIGHT * body, hands])
+    hands = 15 * _excess(0.075 - gap, 0.015) + _FIRMNESS[-1] * _excess(0.035 - gap, 0.015)
+    return jnp.append(_FIRMNESS * body, hands)
 
 
 def residuals(angles: Array, goals: Goals, bones: Bones) -> Array:
@@ -111,6 +113,12 @@ def derivatives(angles: Any) -> list[Any]:
 def _turned(first: Array, second: Array, angle: Array) -> tuple[Array, Array]:
     cos, sin = jnp.cos(angle), jnp.sin(angle)
     return first * cos + second * sin, second * cos - first * sin
+
+
+def _excess(values: Array, softness: float) -> Array:
+    """The positive part, with its corner rounded so that Gauss-Newton steps do not bounce off it."""
+    positive = jnp.maximum(values, 0)
+    return positive**2 / (positive + softness)
 
 
 def _length(vectors: Array) -> Array:

@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.interpolate import CubicSpline, PchipInterpolator
 
 from realizer.motion.curves import ease, ramp
 from schemas import Hand, Stroke
@@ -49,6 +48,8 @@ def stroke_path(stroke: Stroke, point_times: list[float], times: np.ndarray) -> 
 
 def _curve(points: np.ndarray, knots: np.ndarray, times: np.ndarray) -> np.ndarray:
     """A centripetal spline through the points, which gathers speed at the start and loses it at the end."""
+    from scipy.interpolate import CubicSpline, PchipInterpolator  # A tenth of a second that most plans do not need.
+
     edges = np.diff(points, axis=0)
     lengths = np.linalg.norm(edges, axis=1)
     along = np.append(0, np.cumsum(np.sqrt(lengths)))

@@ -16,7 +16,7 @@ def shoulder_midpoint(skeleton: Skeleton) -> np.ndarray:
 def body_scale(skeleton: Skeleton) -> float:
     """The length of this body's arms over that of the standard figure's."""
     bones = skeleton.offsets[[joint(side, name) for side in SIDES for name in ("elbow", "wrist")]]
-    return round(float(np.linalg.norm(bones, axis=1).sum() / 2 / (ARM_LENGTH / 100)), 2)
+    return float(np.linalg.norm(bones, axis=1).sum() / 2 / (ARM_LENGTH / 100))
 
 
 def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:

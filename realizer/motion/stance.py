@@ -3,7 +3,7 @@
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.rotations import blend
+from realizer.body.rotations import blend, compose
 from realizer.body.skeleton import JOINT, Skeleton, joint
 from realizer.motion.arm import HANGING, Angles
 from realizer.motion.curves import RATE, drift, plateau, ramp
@@ -26,10 +26,10 @@ _LEANS = {"UPRIGHT": 0.0, "LEANING_FORWARD": 0.22, "LEANING_BACKWARD": -0.12, "C
 _ARMS = {  # Left, right.
     "ARMS_DOWN": (HANGING, HANGING),
     "ARMS_OPEN": (Angles(-0.05, 0.05, 0.7, -0.25, -0.5, 0.9, -0.8, 0.2, 0.1),) * 2,
-    "ARMS_AKIMBO": (Angles(0.0, 0.05, 1.2, 0.0, 1.2, 1.7, 0.6, 0.6, 0.0),) * 2,
+    "ARMS_AKIMBO": (Angles(-0.1, 0.09, 0.98, 0.25, 1.23, 1.66, -0.26, 0.51, -0.17),) * 2,
     "ARMS_CROSSED": (
-        Angles(-0.05, -0.2, 0.1, -0.6, 1.3, 1.7, 0.0, -0.4, 0.0),
-        Angles(-0.05, -0.2, -0.1, -0.55, 1.2, 1.8, 0.0, -0.4, 0.0),
+        Angles(-0.03, -0.12, 0.18, -0.44, 0.98, 1.43, -0.42, -0.62, -0.28),
+        Angles(-0.01, -0.06, -0.07, -0.36, 0.81, 1.56, -0.48, -0.43, -0.16),
     ),
 }
 
@@ -70,6 +70,8 @@ def add_postures(clip: Clip, skeleton: Skeleton, events: list[Event]) -> None:
             lean += (_LEANS.get(name or "", 0.0) - lean) * share
     clip.poses[:, SPINE, 0] += np.outer(lean, (0.6, 0.25, 0.15))
     clip.poses[:, JOINT["neck"], 0] -= 0.6 * lean
+    for shoulder in (joint(side, "shoulder") for side in SIDES):  # The arms go on hanging straight down.
+        clip.poses[:, shoulder] = compose(np.outer(lean, (-0.9, 0, 0)), clip.poses[:, shoulder])
     clip.trans[:] += feet - _feet(clip, skeleton)
 
 
