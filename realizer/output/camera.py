@@ -44,6 +44,7 @@ def follow(skeleton: Skeleton, clip: Clip, view: str, window: tuple[float, float
     """A camera for each frame, which keeps the upper body and both hands inside `window`: x0, y0, x1, y1 in pixels."""
     pelvis = skeleton.rest[0] + clip.trans
     track = gaussian_filter1d(pelvis, FOLLOW_SECONDS * clip.fps, axis=0, mode="nearest")
+    track[:, 1] = track[:, 1].max()  # A figure that sits down should be seen to sink.
     step = max(1, int(clip.fps / 10))
     rotations, joints = skeleton.forward(clip.poses[::step], clip.trans[::step])
     facing = rotations[:, 0, :, 2].mean(axis=0)

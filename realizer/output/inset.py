@@ -8,13 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from realizer.output.overlay import paste, rounded
 from realizer.output.render import TRAIL_COLOR
 from realizer.performance import Performance
 from schemas.common.errors import InputError
 from schemas.common.font import font
+from schemas.common.picture import Picture
 from schemas.form import Form
 
 Window = tuple[float, float, float, float]
@@ -41,20 +42,11 @@ def find_showings(performance: Performance, notify: Callable[[str], None]) -> li
     ]
     for path in dict.fromkeys(showing.path for showing in showings):
         try:
-            _read(path)
+            Picture.from_file(path)
         except InputError as error:
             notify(f"{error}; the video goes without it")
             showings = [showing for showing in showings if showing.path != path]
     return showings
-
-
-def _read(path: Path) -> tuple[Image.Image, tuple[int, int]]:
-    try:
-        with Image.open(path) as image:
-            upright = ImageOps.exif_transpose(image).convert("RGB")
-            return upright, upright.size
-    except OSError as error:
-        raise InputError(error.strerror or "this is not a picture", path) from error
 
 
 class Inset:
@@ -75,7 +67,8 @@ class Inset:
 
     def _make_plain(self, path: Path) -> tuple[Image.Image, float]:
         """The picture with rounded corners, and its scale from the original."""
-        image, (width, height) = _read(path)
+        picture = Picture.from_file(path)
+        image, (width, height) = Image.fromarray(picture.pixels), picture.size
         x0, y0, x1, y1 = self._window
         scale = min((x1 - x0) / width, (y1 - y0) / height)
         card = image.resize((max(1, round(width * scale)), max(1, round(height * scale))), Image.Resampling.LANCZOS)

@@ -52,7 +52,7 @@ class Markup:
 
     def as_bytes(self) -> bytes:
         text = self.text
-        for start, end, new in reversed(sorted(self._changes, key=lambda change: change[:2])):
+        for start, end, new in sorted(self._changes, reverse=True):
             text = text[:start] + new + text[end:]
         return text.encode(self._encoding, "xmlcharrefreplace")
 
