@@ -63,10 +63,11 @@ class Conversation:
         return Plan((block,), self._folder and self._folder / "plan.xml")
 
     def warm_up(self) -> None:
-        """Load the language models now, so that the first utterances do not wait for them."""
+        """Load the models and look at the picture now, so that no utterance has to wait for that."""
         Reader().read("The cup is shaped like this.")
         if self._chooser:
             load_encoder()
+            self.scene.prepare()
 
     def explain(self) -> Image.Image:
         """The picture with what was measured in it, and the paths of the latest gestures."""

@@ -71,7 +71,7 @@ class Grounder:
             return by_place(things, self.side(cue), phrase.modifiers, phrase.plural)
         if len(things) == 1 and cue.value in (INSIDE, "near"):
             return things  # Nothing to choose between, so the landmark need not be looked for.
-        landmarks = self.things(cue.landmark) if cue.landmark.nouns else []
+        landmarks = self.things(cue.landmark) if cue.landmark.nouns or cue.landmark.antecedent else []
         if len(landmarks) > 1 and cue.landmark.antecedent:
             landmarks = landmarks[:1]
         return by_landmark(things, self.side(cue), landmarks, phrase.plural) if landmarks else things

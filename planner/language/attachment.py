@@ -65,14 +65,22 @@ class Attacher:
         if transitive and (direct := lookup.starting_at(cue.end + 1)):  # "I arranged the books"
             return _Owner(lookup.owned(direct))
         before = lookup.before(first)
-        if before is None or self._is_fronted(cue, words, before):  # "On the left is a tower."
-            return _Owner(lookup.after(words[-1], cue.landmark) or lookup.subject(words.root), cue.value == INSIDE)
+        if before is None or self._is_fronted(cue, words, before):
+            return self._ahead(cue, words)
         gap = lookup.between(before.phrase.end, cue.start)
         if (before.head.tag_ == "PRP$" or gap.startswith("'")) and len(gap.split()) < 3 and first.pos_ == "NOUN":
             return _Owner(before)  # "its shape", "the cup's size"
         if _FILLER.fullmatch(gap) or self._carries_on(before, cue):
             return self._neighbour(cue, words, before, "," in gap)
         return self._predicated(cue, words, before)
+
+    def _ahead(self, cue: Cue, words: "Span") -> _Owner:
+        """As in "on the left is a tower", but not "we are here to see the tower" or "stop there and think about it"."""
+        following = self._lookup.after(words[-1], cue.landmark)
+        if following and verb_before(words[0]) is not None:
+            between = words.doc[words.end : following.span.start]
+            following = None if any(word.pos_ == "CCONJ" or word.tag_ == "TO" for word in between) else following
+        return _Owner(following or self._lookup.subject(words.root), cue.value == INSIDE)
 
     def _within(self, mention: Mention) -> _Owner:
         """In "the pagoda is a tall building", it is the pagoda that is tall."""

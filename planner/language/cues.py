@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from planner.language.phrase import Aspect, Cue, Told
+from planner.language.syntax import subject_of
 from planner.language.vocabulary import AXES, CENTIMETRES, ENTRIES, NUMBERS
 
 if TYPE_CHECKING:
@@ -93,7 +94,9 @@ def _is_meant(cue: Cue, span: "Span") -> bool:
     if cue.aspect is Aspect.SHAPE and len(span) == 1 and cue.value and first.pos_ in ("NOUN", "PROPN"):
         # "The circle" and "the town square" are things; "is a circle" and "a square table" give shapes.
         definite = any(child.lower_ in ("the", "this", "that") for child in first.children)
-        return _noun_follows(last) or not (definite or first.dep_ == "nsubj")
+        subject = subject_of(first) if first.dep_ == "attr" else None
+        predicate = subject is not None and subject != first and subject.lower_ not in ("here", "there")
+        return _noun_follows(last) or (not definite and (predicate or first.dep_ in ("pobj", "acomp", "conj", "ROOT")))
     # "this big tower", "like this cup" and "on the left shelf" go on to name a thing.
     open_ended = cue.told is Told.WITHHELD and cue.aspect in (None, Aspect.SIZE)
     open_ended |= cue.aspect is Aspect.POSITION and isinstance(cue.value, str) and len(span) > 2 and first.i > 0

@@ -35,7 +35,7 @@ class Discourse:
             if not abstract or any(cue.told is Told.WITHHELD for cue in mention.phrase.cues):
                 phrases.append(mention.phrase)
             # "It is raining" and "this is the cup" bring in nothing to refer to.
-            if not mention.phrase.negated and (abstract or mention.phrase.nouns):
+            if not mention.phrase.negated and (abstract or mention.phrase.nouns or mention.kind is Kind.VAGUE):
                 self._sentences[-1].append(_Candidate(mention.phrase, abstract, _salience(mention)))
         return phrases
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from planner.language.cues import words_of
 from planner.language.nouns import is_a, is_concrete, is_visible, singular
-from planner.language.parser import common_nouns
+from planner.language.parser import dictionary
 from planner.language.phrase import Cue, Phrase, Told
-from planner.language.syntax import is_finite, is_negated
-from planner.language.vocabulary import word_set
+from planner.language.syntax import is_finite, is_negated, subject_of
+from planner.language.vocabulary import PLACES, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -103,6 +103,9 @@ def _is_generic(span: "Span") -> bool:
     head = span[-1]
     while head.dep_ == "conj":
         head = head.head
+    subject = subject_of(head)
+    if head.dep_ == "attr" and subject is not None and subject != head and subject.pos_ == "NOUN":
+        return True  # "Giraffes are wonderful animals."
     presented = head.dep_ in ("attr", "ROOT") or head.head.lemma_ in ("see", "show", "notice", "spot")
     return not (presented or span[0].pos_ == "NUM" or span[0].lower_ in ("the", "this", "these", "a", "an"))
 
@@ -132,16 +135,19 @@ def _is_transparent(head: "Token") -> bool:
     """The picture itself, and the "pair" of "a pair of skis", are not what is talked about."""
     noun = singular(head.lower_)
     of_follows = head.doc[head.i + 1 : head.i + 2].text.lower() == "of"
-    return (noun in _AMOUNTS and of_follows) or (
-        noun in _PICTURES and head.dep_ in ("pobj", "dobj", "attr", "nsubj") and _means_the_picture(head)
-    )
+    if noun in _PICTURES:
+        return _means_the_picture(head)
+    hedge = noun in ("bit", "tad", "touch", "lot") and head.i > 0 and head.nbor(-1).lower_ in ("a", "little")
+    return hedge or (noun in _AMOUNTS and of_follows) or (head.dep_ == "npadvmod" and not is_concrete(noun))
 
 
 def _means_the_picture(head: "Token") -> bool:
     """As opposed to a picture on a wall in it."""
-    if head.dep_ == "nsubj":
+    if head.dep_.startswith("nsubj"):
         return head.head.lemma_ in ("show", "have", "contain", "depict", "feature")
-    return not any(child.dep_ == "compound" for child in head.children)
+    return not any(child.dep_ == "compound" or child.lower_ == "a" for child in head.children) or (
+        head.doc[head.i + 1 : head.i + 2].text.lower() == "of"
+    )
 
 
 def _first_word(head: "Token", cue_at: dict[int, Cue]) -> int:
@@ -178,12 +184,12 @@ def _modifies(token: "Token", cue: Cue | None, following: "Token") -> bool:
 def _names(span: "Span") -> tuple[str, ...]:
     """The head alone names a "coffee cup" too, but not a "hot dog" or a "teddy bear"."""
     head = singular(span[-1].lower_)
-    if len(span) < 2:
+    if len(span) < 2 or span[-2].pos_ in ("DET", "NUM") or span[-2].lower_ in PLACES:
         return (head,)
     pair = f"{span[-2].lower_} {head}"
-    if is_visible(pair) and span[-2].pos_ not in ("DET", "NUM") and not is_a(pair, head):
-        return (pair,) if span[-2].pos_ == "ADJ" else (pair, head)
-    return (pair, head) if span[-2].pos_ in ("NOUN", "PROPN") else (head,)
+    if is_visible(pair) and not is_a(pair, head):
+        return (pair,) if is_a(head, "animal") and not is_a(pair, "animal") else (pair, head)
+    return (pair, head) if span[-2].dep_ == "compound" else (head,)
 
 
 def kind_of(span: "Span", labels: Container[str]) -> Kind:
@@ -196,5 +202,5 @@ def kind_of(span: "Span", labels: Container[str]) -> Kind:
     if head in _REGIONS and (names[0] == head or not is_visible(names[0])):
         return Kind.ABSTRACT
     # A word too new for the dictionary, such as "smartphone", is left to the picture.
-    new = span[0].pos_ == "DET" and common_nouns().isdisjoint((head, span[-1].lemma_.lower()))
+    new = span[0].pos_ == "DET" and dictionary("noun").isdisjoint((head, span[-1].lemma_.lower()))
     return Kind.THING if new or any(map(is_visible, names)) else Kind.ABSTRACT

@@ -35,10 +35,10 @@ def load_parser() -> "Language":
 
 
 @cache
-def common_nouns() -> frozenset[str]:
-    """Every noun that the lemmatizer knows, abstract ones included."""
+def dictionary(part: str) -> frozenset[str]:
+    """Every "noun" or "verb" that the lemmatizer knows."""
     lemmatizer: Any = load_parser().get_pipe("lemmatizer")
-    return frozenset(lemmatizer.lookups.get_table("lemma_index")["noun"])
+    return frozenset(lemmatizer.lookups.get_table("lemma_index")[part])
 
 
 def _import_spacy() -> ModuleType:

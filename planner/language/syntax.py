@@ -3,9 +3,9 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from planner.language.nouns import is_concrete, singular
-from planner.language.parser import load_parser
-from planner.language.vocabulary import POSTURE_VERBS, SHAPE_VERBS, word_set
+from planner.language.nouns import is_concrete, is_visible, singular
+from planner.language.parser import dictionary, load_parser
+from planner.language.vocabulary import POSTURE_VERBS, SHAPE_VERBS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -15,7 +15,6 @@ _BREAKS = {",", ";", ":", "—", "–", "--", "(", ")", "...", "…", "while", "
 _VERB = re.compile(
     f"(?:{SHAPE_VERBS}|{POSTURE_VERBS}|look|form|point|rise|stick|stretch|measure|tower|line|flie)(e?s)?"
 )
-_AFTER_VERB = word_set("like this over here there in on at to up down out a an about around upwards downwards .")
 _MOST_TOKENS = 120
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -33,7 +32,7 @@ def parse(text: str) -> "Doc":
     nlp = load_parser()
     text = text.translate(_QUOTES)
     doc = nlp(text.lower() if text.isupper() and len(text.lower()) == len(text) else text)
-    words = [_stand_in(token) or token.text for token in doc]
+    words = list(map(_stand_in, doc))
     if words != [token.text for token in doc]:
         plain = nlp(type(doc)(doc.vocab, words, [bool(token.whitespace_) for token in doc]))
         columns: list[int | str] = ["TAG", "POS", "MORPH", "HEAD", "DEP"]
@@ -42,25 +41,43 @@ def parse(text: str) -> "Doc":
     return doc
 
 
-def _stand_in(token: "Token") -> str | None:
-    """An unambiguous word to parse in place of a verb read as a noun ("the roof curves"), or the reverse."""
-    doc = token.doc
-    if not 0 < token.i < len(doc) - 1:
-        return None
+def _stand_in(token: "Token") -> str:
+    """The word itself, or an unambiguous one to parse in its place."""
+    if not 0 < token.i < len(token.doc) - 1:
+        return token.text
+    if _is_really_verb(token):
+        return "goes" if token.lower_.endswith("s") else "go"
+    if _is_really_noun(token):
+        return "cup" if singular(token.lower_) == token.lower_ else "cups"
+    return token.text
+
+
+def _is_really_verb(token: "Token") -> bool:
+    """As in "the roof curves like this", which would otherwise have no verb."""
+    word, subject = token.lower_, token.nbor(-1).lower_
+    if token.pos_ not in ("NOUN", "PROPN") or token.nbor().pos_ in ("NOUN", "AUX") or token.nbor().lower_ == "of":
+        return False
+    verbal = _VERB.fullmatch(word) or (token.lemma_ in dictionary("verb") and not is_concrete(singular(word)))
+    agrees = word.endswith("s") == (singular(subject) == subject)
+    return bool(verbal) and agrees and is_visible(singular(subject)) and not any(map(is_finite, clause_of(token)))
+
+
+def _is_really_noun(token: "Token") -> bool:
+    """As in "the orange is" and "the left sink looks"."""
     before, after = token.nbor(-1), token.nbor()
-    verb = _VERB.fullmatch(token.lower_)
-    if verb and token.pos_ == "NOUN" and after.lower_ in _AFTER_VERB and is_concrete(singular(before.lower_)):
-        agrees = bool(verb[1]) == (singular(before.lower_) == before.lower_)
-        if agrees and not any(map(is_finite, clause_of(token))):
-            return "goes" if verb[1] else "go"
-    opened = before.pos_ == "DET" or before.tag_ in ("PRP$", "POS") or before.dep_ in ("amod", "compound")
-    closed = after.pos_ in ("AUX", "ADP", "PUNCT") or after.tag_ == "VBZ"
-    if opened and closed and token.pos_ in ("ADJ", "VERB", "AUX") and before.lower_ not in ("this", "that"):
-        in_list = token.pos_ == "ADJ" and after.text in (",", "-")
-        has_subject = token.pos_ != "ADJ" and before.pos_ in ("NOUN", "PROPN") and after.pos_ != "AUX"
-        if not in_list and not has_subject and is_concrete(noun := singular(token.lower_)):
-            return "cup" if noun == token.lower_ else "cups"
-    return None
+    if token.pos_ in ("NOUN", "PROPN", "NUM", "PRON") or not is_concrete(singular(token.lower_)):
+        return False
+    opened = before.lower_ in ("the", "a", "an") or before.tag_ in ("PRP$", "POS")
+    opened |= token.i > 1 and before.pos_ == "ADJ" and token.nbor(-2).pos_ == "DET"
+    opened |= token.i > 1 and before.lower_ in ("left", "right") and token.nbor(-2).lower_ == "the" and token.i == 2
+    opened |= before.pos_ in ("NOUN", "PROPN") and after.pos_ == "AUX" and token.pos_ != "AUX"
+    goes_on = after.pos_ in ("NOUN", "PROPN", "ADJ", "NUM") or after.lower_ in (",", "-", "one", "ones", "and")
+    verb_next = (
+        bool(_VERB.fullmatch(after.lower_)) and after.lower_.endswith("s") and not is_concrete(singular(after.lower_))
+    )
+    return opened and (
+        not goes_on or verb_next or after.lower_ in ("furthest", "farthest", "nearest", "closest", "next")
+    )
 
 
 def is_finite(token: "Token") -> bool:
@@ -89,7 +106,16 @@ def is_negated(token: "Token") -> bool:
     if start > 1 and doc[start - 1].lower_ == "or":
         start = clause_of(doc[start - 2]).start
     for word in doc[start : token.i]:
-        if word.lower_ in NEGATIONS and word.nbor().lower_ not in ("only", "just", "miss", "doubt", "far"):
+        if word.lower_ in NEGATIONS and word.nbor().lower_ not in (
+            "only",
+            "just",
+            "miss",
+            "doubt",
+            "far",
+            "more",
+            "less",
+            "quite",
+        ):
             inner = word.head.dep_ in ("relcl", "acl") or word.lower_ == "without" or word.head.dep_ == "pobj"
             scope = word if word.lower_ == "without" else word.head
             if not inner or scope.is_ancestor(token) or scope == token:

@@ -105,7 +105,7 @@ ROWS = {"top": "top|upper|topmost|uppermost", "bottom": "bottom|lower|bottommost
 COLUMNS = {"left": "left(?:[- ]?most)?", "right": "right(?:[- ]?most)?"}
 PLACES = ROWS | COLUMNS | {f"{row} {side}": f"(?:{words})[- ]{side}" for row, words in ROWS.items() for side in COLUMNS}
 _PICTURE = "(?: of (?:the|this|that|my|our) (?:picture|photo|photograph|image|frame|scene|screen|painting|shot))?"
-_AT = "(?:on|to|at|in|towards?|near|along|from) (?:the|your|my) (?:far |very )?"
+_AT = "(?:(?:f[ua]rthest|f[ua]rther|far|off|over|up|down) )?(?:on|to|at|in|towards?|near|along|from) (?:the|your|my) (?:far |very )?"
 RELATIONS = {
     "top": "above|over|on top of|atop",
     "bottom": "below|under|underneath|beneath",
@@ -143,7 +143,7 @@ def _entries() -> list[tuple[str, Cue]]:
         ),
         ("position|location|located|situated|where", Cue(POSITION, NAMED)),
         (
-            f"(?:shaped like|shape of|looks? like|resembles?)(?= an? )|{SHAPE_VERBS}|(?:{SHAPE_VERBS}|arche)s|"
+            f"(?:shaped like|(?:has|have|in) the @shape of|looks? like|resembles?)(?= an? )|{SHAPE_VERBS}|(?:{SHAPE_VERBS}|arche)s|"
             "bent|crooked|pointed|pointy|twisted|tilted|slanted|sloping|curving|curvy|tapered|winding|curled|rounded|jagged|"
             "vertical|horizontal|diagonal|upright",
             Cue(SHAPE, STATED),
@@ -172,7 +172,9 @@ def _entries() -> list[tuple[str, Cue]]:
     entries += [(words.replace("{in}", _IN), Cue(ARRANGEMENT, STATED, value)) for value, words in ARRANGEMENTS.items()]
     for value, words in [*SHAPES.items(), *LIKENESSES.items()]:
         like = f"(?:like|shape of|form of|resembles?|forms?|makes?) (?:an?|the) {_NEAT}(?:letter )?@(?:{words})"
-        entries.append((f"(?:shaped |looks? )?{like}|(?:{words})[- ]shaped?", Cue(SHAPE, STATED, value)))
+        entries.append(
+            (f"(?:shaped |looks? |(?:has|have|in) the )?{like}|(?:{words})[- ]shaped?", Cue(SHAPE, STATED, value))
+        )
     entries += [(words, Cue(SHAPE, STATED, value)) for value, words in SHAPES.items()]
     for value, words in PLACES.items():
         place = f"@(?:{words})(?:[- ]hand)?"
