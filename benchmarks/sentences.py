@@ -60,11 +60,11 @@ def fits(gesture, wanted, things):
     (kind, box), (wanted_kind, target) = gesture, wanted.lstrip("?").split(":")
     if kind != wanted_kind or box is None:
         return False
-    boxes = [known for id, noun, known in things if noun == target or str(id) in target.split("+")]
+    boxes = [known for id, noun, known in things if noun == target.replace("_", " ") or str(id) in target.split("+")]
     whole = union(boxes)
-    if kind == "arrangement" and target.isalpha():
+    if kind == "arrangement" and not target[0].isdigit():
         return common(box, whole) > 0.7 * area(box) and area(box) > 1.2 * min(map(area, boxes))
-    candidates = [whole, *(boxes if target.isalpha() else ())]
+    candidates = [whole, *(boxes if not target[0].isdigit() else ())]
     return any(common(box, one) >= 0.5 * (area(box) + area(one) - common(box, one)) for one in candidates)
 
 

@@ -8,7 +8,7 @@ from planner.language.cues import words_of
 from planner.language.lookup import OF, Lookup
 from planner.language.mentions import Kind, Mention
 from planner.language.phrase import INSIDE, Aspect, Cue, Told
-from planner.language.relations import find_lists, note_comparisons, note_owners, with_landmarks
+from planner.language.relations import find_lists, note_comparisons, note_descriptions, note_owners, with_landmarks
 from planner.language.senses import is_denied, is_spatial, says_where
 from planner.language.syntax import clause_of, is_finite, subject_of, verb_before
 
@@ -50,6 +50,7 @@ class Attacher:
             for member in [owner] if cue.attributive else lists.get(owner, [owner]):
                 member.phrase.cues.append(cue)
         note_owners(lookup)
+        note_descriptions(lookup)
         note_comparisons(lookup)
 
     def _owner(self, cue: Cue, words: "Span") -> _Owner:
@@ -84,9 +85,7 @@ class Attacher:
 
     def _within(self, mention: Mention) -> _Owner:
         """In "the pagoda is a tall building", it is the pagoda that is tall."""
-        subject = self._lookup.subject(mention.head) if mention.head.dep_ == "attr" else None
-        if subject and subject is not mention and subject.kind is Kind.THING and mention.kind is not Kind.ABSTRACT:
-            mention.phrase.background = True
+        if mention.kind is not Kind.ABSTRACT and (subject := self._lookup.described_by(mention)):
             return _Owner(subject)
         return _Owner(mention, attributive=True)
 
@@ -99,10 +98,12 @@ class Attacher:
         placed = cue.aspect is Aspect.POSITION and cue.told is Told.STATED and not comma
         if participle or (placed and before.kind is not Kind.ABSTRACT):
             return _Owner(before, attributive=True)
-        if before in self._host:
-            return _Owner(self._host[before])
+        if host := self._host.get(before) or self._lookup.described_by(before):
+            return _Owner(host)
         if subject and subject is not before and (before.head.dep_ == "pobj" or before.kind is Kind.ABSTRACT):
             return _Owner(subject)
+        if before.kind is Kind.ABSTRACT and before.head.dep_ == "pobj":  # "a sign with eight sides, like this"
+            return _Owner(self._lookup.before(before.span[0]))
         return _Owner(before, verb_before(before.head) is not None)
 
     def _predicated(self, cue: Cue, words: "Span", before: Mention) -> _Owner:

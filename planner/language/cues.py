@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from planner.language.patterns import entries
 from planner.language.phrase import Aspect, Cue, Told
 from planner.language.syntax import subject_of
-from planner.language.vocabulary import AXES, CENTIMETRES, ENTRIES, NUMBERS
+from planner.language.vocabulary import AXES, CENTIMETRES, NUMBERS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -58,7 +59,7 @@ def matches(text: str) -> Iterator[Cue]:
 def _patterns() -> list[tuple[re.Pattern[str], Cue]]:
     return [
         (re.compile(rf"(?<![\w'-])(?:{words.replace('@', '()')})(?!\w|-\w)", re.IGNORECASE), cue)
-        for words, cue in ENTRIES
+        for words, cue in entries()
     ]
 
 

@@ -46,6 +46,8 @@ class Discourse:
             return bool({"the", "this", "that", "these", "those"} & set(phrase.modifiers[:1]))
         for sentence in reversed(self._sentences):
             fitting = [one for one in sentence if mention.kind is Kind.VAGUE or _agrees(word, one.phrase)]
+            # The "it" of "the giraffe behind it" is something else.
+            fitting = [one for one in fitting if all(cue.landmark is not phrase for cue in one.phrase.cues)]
             if best := max(
                 reversed(fitting), key=lambda one: (not one.abstract, one.salience - one.phrase.doubtful), default=None
             ):

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from planner.language.mentions import Mention
+from planner.language.mentions import Kind, Mention
 from planner.language.phrase import Phrase
 from planner.language.syntax import subject_of
 
@@ -35,7 +35,10 @@ class Lookup:
         return next((one for one in reversed(self.mentions) if one.span.end <= token.i), None)
 
     def after(self, token: "Token", but: Phrase | None = None) -> Mention | None:
-        first = next((one for one in self.mentions if one.span.start > token.i and one.phrase is not but), None)
+        """The next mention, or the one after it if that only says where: "up here, in the dark, is a sign"."""
+        later = [one for one in self.mentions if one.span.start > token.i and one.phrase is not but][:2]
+        first = next((one for one in later if one.head.dep_ != "pobj" or one.span[0].nbor(-1).lower_ == "of"), None)
+        first = first or next(iter(later), None)
         return first and self.owned(first)
 
     def owned(self, owner: Mention) -> Mention:
@@ -53,3 +56,8 @@ class Lookup:
             return None
         inner = (one for one in self.mentions if word.pos_ != "VERB" and word.is_ancestor(one.head))
         return self.containing(word) or next(inner, None)
+
+    def described_by(self, mention: Mention) -> Mention | None:
+        """The pagoda, for the building of "the pagoda is a building"."""
+        subject = self.subject(mention.head) if mention.head.dep_ == "attr" else None
+        return subject if subject and subject is not mention and subject.kind is Kind.THING else None

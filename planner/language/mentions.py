@@ -23,7 +23,10 @@ _PICTURES = {"picture", "photo", "photograph", "image", "scene", "shot", "view",
 _AMOUNTS = word_set(
     "pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit none series"
 )
-_REGIONS = word_set("top bottom side front back end edge part corner middle rest half way place spot area point")
+_REGIONS = word_set(
+    "top bottom side front back end edge part corner middle rest half way place spot area point "
+    "left right centre center"
+)
 
 
 class Kind(Enum):
@@ -132,13 +135,18 @@ def _is_head(token: "Token", cue_at: dict[int, Cue]) -> bool:
 
 
 def _is_transparent(head: "Token") -> bool:
-    """The picture itself, and the "pair" of "a pair of skis", are not what is talked about."""
+    """The picture itself, the "pair" of "a pair of skis" and a thing's "body" are not what is talked about."""
     noun = singular(head.lower_)
     of_follows = head.doc[head.i + 1 : head.i + 2].text.lower() == "of"
     if noun in _PICTURES:
         return _means_the_picture(head)
     hedge = noun in ("bit", "tad", "touch", "lot") and head.i > 0 and head.nbor(-1).lower_ in ("a", "little")
-    return hedge or (noun in _AMOUNTS and of_follows) or (head.dep_ == "npadvmod" and not is_concrete(noun))
+    return (
+        hedge
+        or noun == "body"
+        or (noun in _AMOUNTS and of_follows)
+        or (head.dep_ == "npadvmod" and not is_concrete(noun))
+    )
 
 
 def _means_the_picture(head: "Token") -> bool:

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING
 
 from planner.language.cues import words_of
 from planner.language.phrase import Aspect, Cue, Phrase, Told
-from planner.language.syntax import verb_before
-from planner.language.vocabulary import POSTURE_VERBS
+from planner.language.vocabulary import SHAPE_VERBS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_PLACING = {"put", "place", "position", "set", "lay", "park", "plant", "seat", "stack", "spread"}
+_OF_EACH = {"look", "shape", "have", "build", "make", "draw", "see", "design", "cut", *SHAPE_VERBS.split("|")}
+"""After these, "like this" is about each of several things. After any other verb it is about them together."""
 _NEAR = 24
-"""Letters within which "like this" takes up an earlier cue."""
+"""Letters within which "like this" takes up a stated property."""
+_RANK = (Told.NAMED, Told.STATED, Told.WITHHELD)
 
 
 def merged(phrase: Phrase, doc: "Doc") -> list[Cue]:
@@ -23,14 +24,16 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Cue]:
         if cue.aspect is Aspect.ARRANGEMENT and cue.told is Told.STATED and not several:
             cue = _for_one_thing(cue, doc)
         if cue.aspect is None:
-            cue = _resolved(cue, cues, several, doc)
+            earlier = next((other for other in reversed(cues) if _is_taken_up(other, cue, doc)), None)
+            together = several and _is_about_all(cue, phrase, doc)
+            aspect = earlier.aspect if earlier else Aspect.ARRANGEMENT if together else Aspect.SHAPE
+            cue = replace(cue, aspect=aspect, axis=earlier and earlier.axis)
         if cue.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
             cues = [one for one in cues if one.told is not Told.WITHHELD or one.end > min(cue.start, phrase.start)]
-        twin = next((one for one in cues if _same_point(one, cue, doc)), None)
-        if twin is None:
-            cues.append(cue)
-        else:
+        if twin := next((one for one in cues if _same_point(one, cue, doc)), None):
             cues[cues.index(twin)] = _joined(twin, cue)
+        else:
+            cues.append(cue)
     return cues
 
 
@@ -42,47 +45,41 @@ def _for_one_thing(cue: Cue, doc: "Doc") -> Cue:
     return replace(cue, negated=True) if words.endswith("around") else cue
 
 
-def _resolved(cue: Cue, earlier: list[Cue], several: bool, doc: "Doc") -> Cue:
-    """What "like this" is about."""
-    for other in reversed(earlier):
-        between = doc.text[other.end : cue.start].lower().split()
-        near = (
-            other.start > 0
-            and cue.start - other.end < _NEAR
-            and not {"and", "but", "is", "are", "looks", "look"} & set(between)
-        )
-        if other.told is Told.NAMED or (
-            other.told is Told.STATED
-            and near
-            and other.landmark is None
-            and other.aspect is not Aspect.POSITION
-            and (not other.attributive or not between)
-        ):
-            return replace(cue, aspect=other.aspect, axis=other.axis)
-    verb = verb_before(words_of(cue, doc)[0])
-    lemma = "" if verb is None else verb.lemma_
-    if several and (lemma in _PLACING or lemma in POSTURE_VERBS.split("|")):
-        return replace(cue, aspect=Aspect.ARRANGEMENT)
-    return replace(cue, aspect=Aspect.SHAPE)
+def _is_taken_up(earlier: Cue, like_this: Cue, doc: "Doc") -> bool:
+    """As in "its size is like this" and "tiny, like this", but not "tiny and looks like this"."""
+    if earlier.told is not Told.STATED:
+        return earlier.told is Told.NAMED
+    between = doc.text[earlier.end : like_this.start].lower().split()
+    if earlier.aspect is Aspect.POSITION or (earlier.attributive and between):
+        return False
+    new_clause = {"and", "but", "is", "are", "look", "looks"} & set(between)
+    return like_this.start - earlier.end < _NEAR and not new_clause
+
+
+def _is_about_all(like_this: Cue, phrase: Phrase, doc: "Doc") -> bool:
+    if like_this.start == phrase.end + 1 and not phrase.is_object:  # "Cups like this are rare."
+        return False
+    verbs = [word.lemma_ for word in doc if word.idx < like_this.start and word.pos_ in ("VERB", "AUX")]
+    return bool(verbs) and verbs[-1] not in _OF_EACH
 
 
 def _same_point(first: Cue, second: Cue, doc: "Doc") -> bool:
-    if first.negated != second.negated or first.told is second.told is Told.WITHHELD:
+    if first.negated != second.negated:
         return False
     if first.aspect is not second.aspect:  # "arranged in a triangle"
         return first.told is Told.NAMED and first.aspect is Aspect.ARRANGEMENT and second.aspect is Aspect.SHAPE
     if first.attributive != second.attributive and doc.text[first.end : second.start].strip(" ,"):
         return False
-    if first.told is second.told is Told.STATED and first.aspect is Aspect.POSITION:
-        return False  # Each narrows down which thing is meant.
-    return first.axis == second.axis or None in (first.axis, second.axis)
+    if first.told is second.told and first.aspect is Aspect.POSITION:
+        return False  # "Here and here" are two places, and each stated one narrows down which thing is meant.
+    both_asked = first.told is second.told is Told.WITHHELD
+    return first.axis == second.axis or (None in (first.axis, second.axis) and not both_asked)
 
 
 def _joined(first: Cue, second: Cue) -> Cue:
-    """The more demanding cue, with what the other one states."""
-    rank = (Told.NAMED, Told.STATED, Told.WITHHELD)
+    """The more demanding cue, with what the other one states. A measure says more than a word."""
     weak, strong = sorted(
-        (second, first), key=lambda cue: (rank.index(cue.told), isinstance(cue.value, float), cue.value is not None)
+        (first, second), key=lambda cue: (_RANK.index(cue.told), isinstance(cue.value, float), cue.value is not None)
     )
     source = weak if strong.value is None else strong
     return replace(

@@ -82,6 +82,16 @@ def note_owners(lookup: Lookup) -> None:
             part.phrase.cues.append(Cue(Aspect.POSITION, Told.STATED, INSIDE, attributive=True, landmark=owner.phrase))
 
 
+def note_descriptions(lookup: Lookup) -> None:
+    """In "the mother is a tall giraffe", the giraffe is no second thing, but another name to look for."""
+    for mention in lookup.mentions:
+        if mention.kind is Kind.THING and not mention.phrase.negated and (subject := lookup.described_by(mention)):
+            mention.phrase.background = True
+            if not mention.phrase.doubtful:
+                subject.phrase.nouns += mention.phrase.nouns
+                subject.phrase.modifiers += mention.phrase.modifiers[1:]
+
+
 def note_comparisons(lookup: Lookup) -> None:
     """What follows "like", "as" or "around" only describes. What follows "smaller than" is the larger."""
     sizes = [cue for one in lookup.mentions for cue in one.phrase.cues if cue.value in ("small", "large")]

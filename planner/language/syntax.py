@@ -45,11 +45,17 @@ def _stand_in(token: "Token") -> str:
     """The word itself, or an unambiguous one to parse in its place."""
     if not 0 < token.i < len(token.doc) - 1:
         return token.text
+    if token.tag_ == "POS" and token.lower_ == "'s" and not _has_verb(token.doc) and token.doc[0].pos_ != "VERB":
+        return "is"
     if _is_really_verb(token):
         return "goes" if token.lower_.endswith("s") else "go"
     if _is_really_noun(token):
         return "cup" if singular(token.lower_) == token.lower_ else "cups"
     return token.text
+
+
+def _has_verb(doc: "Doc") -> bool:
+    return any(is_finite(word) or (0 < word.i < len(doc) - 1 and _is_really_verb(word)) for word in doc)
 
 
 def _is_really_verb(token: "Token") -> bool:

@@ -1,0 +1,84 @@
+"""Every wording that gives a cue, as a regular expression in the vocabulary's notation."""
+
+from collections.abc import Iterator
+
+from planner.language import vocabulary as words
+from planner.language.phrase import Aspect, Cue, Told
+
+SHAPE, SIZE, POSITION, ARRANGEMENT = Aspect
+WITHHELD, NAMED, STATED = Told
+
+Entries = Iterator[tuple[str, Cue]]
+
+_THIS_SORT = "(?:this|such an?) (?:(?:kind|sort) of )?"
+_OUTLINE = "(?:shape|form|outline|silhouette|contour|profile)"
+_PATTERN = "(?:pattern|arrangement|formation|layout|configuration|order)"
+_SPOT = "(?:spot|place|corner|side|area|position|part|direction|end)"
+_OF_PICTURE = "(?: of (?:the|this|that|my|our) (?:picture|photo|photograph|image|frame|scene|screen|painting|shot))?"
+_AT = (
+    "(?:(?:f[ua]rthest|f[ua]rther|far|off|over|up|down) )?"
+    "(?:on|to|at|in|towards?|near|along|from|takes? up|fills?|occup(?:y|ies)) (?:the|your|my) (?:far |very )?"
+)
+
+
+def entries() -> Entries:
+    """Of matches of equal length, the earlier one wins."""
+    yield "like (?:this|so|that)(?: one)?|this way|in this (?:way|manner|fashion)|thus|as follows", Cue(None, WITHHELD)
+    yield r"from here (?:\w+ ){0,3}to t?here", Cue(None, WITHHELD)
+    for aspect in (_sizes, _arrangements, _shapes, _positions):
+        yield from aspect()
+
+
+def _sizes() -> Entries:
+    yield "this much (?:space|room)", Cue(SIZE, WITHHELD)
+    for axis, big in words.AXES.items():
+        withheld = Cue(SIZE, WITHHELD, axis=axis)
+        yield f"(?:this|that|yay|yea) (?:{big})|(?:about|roughly|around) @so (?:{big})", withheld
+        yield rf"as (?:{big}) @as this|(?:{big}) of @this(?! \w)", withheld
+        yield f"(?:no|not much|hardly|barely) (?:{words.COMPARATIVES[axis]}) than @this", withheld
+        yield f"how (?:{big})", Cue(SIZE, NAMED, axis=axis)
+        yield f"as @(?:{big})(?= as (?:an?|the|my|your) )", Cue(SIZE, STATED, axis=axis)
+    for axis, noun in {None: "sized?", "tall": "height", "wide": "width", "long": "length"}.items():
+        yield noun, Cue(SIZE, NAMED, axis=axis)
+    for (value, axis), pattern in words.SIZES.items():
+        yield pattern, Cue(SIZE, STATED, value, axis)
+
+
+def _arrangements() -> Entries:
+    yield f"{_THIS_SORT}{_PATTERN}|this (?:far apart|close together)", Cue(ARRANGEMENT, WITHHELD)
+    verbs = "arranged?|laid out|set out|organi[sz]ed|grouped|distributed|spaced|clustered|aligned"
+    yield f"{_PATTERN}|{verbs}", Cue(ARRANGEMENT, NAMED)
+    for value, pattern in words.ARRANGEMENTS.items():
+        yield pattern, Cue(ARRANGEMENT, STATED, value)
+
+
+def _shapes() -> Entries:
+    yield f"{_THIS_SORT}(?:{_OUTLINE}|curve|angle)", Cue(SHAPE, WITHHELD)
+    yield f"{_OUTLINE}s?|shaped|(?:curve|slope|angle|line)(?= of (?:the|this|that|its) )", Cue(SHAPE, NAMED)
+    yield r"what(?= .*looks? like)|how(?= [^,.]* looks?\b)", Cue(SHAPE, NAMED)
+    like = "(?:shaped like|looks? like|(?:has|have|in) the (?:shape|form) of|resembles?)"
+    yield f"{like}(?= an? )|(?:{words.SHAPE_VERBS})s?|arches|{words.VAGUE_SHAPES}", Cue(SHAPE, STATED)
+    for value, name in [*words.SHAPES.items(), *words.LIKENESSES.items()]:
+        likened = f"(?:{like}|like|forms?|makes?) (?:an?|the) {words.NEAT}(?:letter )?@(?:{name})"
+        yield f"{likened}|(?:{name})[- ]shaped?", Cue(SHAPE, STATED, value)
+    for value, name in words.SHAPES.items():
+        yield name, Cue(SHAPE, STATED, value)
+
+
+def _positions() -> Entries:
+    here = "(?:(?:over|right|up|down|back|in|out) )?@(?:here|there)"
+    yield f"{here}|(?:in|on|at|to) @(?:this|that) {_SPOT}|over @this way", Cue(POSITION, WITHHELD)
+    yield "position|location|located|situated|where", Cue(POSITION, NAMED)
+    yield f"(?:in|at) the @(?:corner|edge){_OF_PICTURE}", Cue(POSITION, STATED)
+    yield f"(?:in|at) (?:the )?@(?:foreground|front){_OF_PICTURE}(?! of)", Cue(POSITION, STATED, "foreground")
+    yield f"(?:in|at) the @(?:background|distance|back){_OF_PICTURE}", Cue(POSITION, STATED, "background")
+    yield "high up|up high|up top|overhead", Cue(POSITION, STATED, "top")
+    yield "low down|down low|down below", Cue(POSITION, STATED, "bottom")
+    for value, name in words.PLACES.items():
+        place, cue = f"@(?:{name})(?:[- ]hand)?", Cue(POSITION, STATED, value)
+        yield f"{_AT}{place}(?: (?:side|corner|edge|part|half|end))?{_OF_PICTURE}", cue
+        yield place, Cue(POSITION, STATED, value, attributive=True)
+        if " " in value:
+            yield rf"{place}(?: corner)?(?=\W*$)", cue
+    for side in words.COLUMNS:
+        yield f"{side}(?= of )", Cue(POSITION, STATED, side)
