@@ -52,8 +52,10 @@ function wordField(take, event, edit) {
 function sizeField({ hands }, edit) {
   const points = hands.flatMap(({ strokes }) => strokes.flatMap(({ points }) => points));
   if (points.length < 2) return null;
-  const extent = (axis) => Math.round(Math.max(...points.map((p) => p[axis])) - Math.min(...points.map((p) => p[axis])));
-  const button = (id, factor) => element("button", { id, onclick: () => edit("size", { factor }) }, titled(id.toUpperCase()));
+  const extent = (axis) =>
+    Math.round(Math.max(...points.map((p) => p[axis])) - Math.min(...points.map((p) => p[axis])));
+  const button = (id, factor) =>
+    element("button", { id, onclick: () => edit("size", { factor }) }, titled(id.toUpperCase()));
   const size = element("output", { id: "size" }, `${extent(0)} × ${extent(1)} cm`);
   return field("Size", size, button("smaller", 1 / GROWTH), button("larger", GROWTH));
 }

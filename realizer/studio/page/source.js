@@ -12,8 +12,7 @@ let shown = [];
 
 export function showSource({ source, problems, broken }, event, onLine) {
   const [list, lines] = [$("#source ol"), source.trimEnd().split(/\r?\n/)];
-  const rows = lines.map((line, index) => (line === shown[index] ? list.children[index] : row(line)));
-  const scrolled = list.scrollTop;
+  const rows = updateRows(list, lines);
   const [first, last] = (!broken && event?.lines) || [0, 0];
   const faulty = new Set(problems.map(({ line }) => line));
   rows.forEach((node, index) => {
@@ -21,8 +20,6 @@ export function showSource({ source, problems, broken }, event, onLine) {
     node.classList.toggle("faulty", faulty.has(index + 1));
     node.onclick = () => getSelection().isCollapsed && onLine(index + 1);
   });
-  list.replaceChildren(...rows);
-  [shown, list.scrollTop] = [lines, scrolled];
 
   $("#problems").hidden = !problems.length;
   $("#problems h2").textContent = broken ? "Error" : "Warnings";
@@ -32,6 +29,17 @@ export function showSource({ source, problems, broken }, event, onLine) {
 export function reveal(line) {
   const list = $("#source ol");
   list.scrollTop = list.children[Math.max(0, line - 3)]?.offsetTop ?? list.scrollHeight;
+}
+
+/** Lines that have not changed are left in place, which spares the browser laying them out again. */
+function updateRows(list, lines) {
+  lines.forEach((line, index) => {
+    if (index >= shown.length) list.append(row(line));
+    else if (line !== shown[index]) list.children[index].replaceWith(row(line));
+  });
+  while (list.children.length > lines.length) list.lastChild.remove();
+  shown = lines;
+  return [...list.children];
 }
 
 function row(line) {

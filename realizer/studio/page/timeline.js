@@ -92,7 +92,12 @@ export class Timeline {
     const indent = { marginLeft: `${((times.strokeStart ?? times.start) - times.start) * this.#scale}px` };
     const bar = element(
       "button",
-      { className: "bar", title: `${event.name}: ${label}`, dataset: { id }, style: this.#span(times.start, times.end) },
+      {
+        className: "bar",
+        title: `${event.name}: ${label}`,
+        dataset: { id },
+        style: this.#span(times.start, times.end),
+      },
       ...phases,
       element("span", { style: indent }, label),
     );
