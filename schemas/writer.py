@@ -45,7 +45,7 @@ def format_block(block: plan.Block, *, one_line: bool = False) -> str:
         "composition": None if block.composition == "MERGE" else block.composition,
     }
     lines = _element("bml", attributes, body)
-    text = " ".join(" ".join(lines).split()) if one_line else "\n".join(lines)
+    text = " ".join(line.strip().replace("\n", " ") for line in lines) if one_line else "\n".join(lines)
     return _NOT_XML.sub(" ", text)
 
 
@@ -80,7 +80,7 @@ def _value(value: object) -> str:
         return format_number(value)
     if isinstance(value, tuple):
         return ",".join(map(format_number, value))
-    return escape(str(value), quote=False).replace('"', "&quot;")
+    return escape(str(value), quote=False).translate({ord('"'): "&quot;", ord("\n"): "&#10;", ord("\t"): "&#9;"})
 
 
 def _behavior(behavior: plan.Behavior) -> Lines:

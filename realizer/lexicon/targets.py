@@ -22,7 +22,7 @@ TARGETS: dict[str, Vector] = {
 }
 TARGETS |= {"UP": TARGETS["TOP"], "DOWN": TARGETS["BOTTOM"]}
 
-_POINTING_REACH = 60.0
+_POINTING_REACH = 64.0
 _SHORT_OF_TARGET = 5.0
 
 
@@ -33,7 +33,7 @@ def target_key(name: str) -> str:
 
 def pointing_hand(target: Vector, side: str) -> Hand:
     """A hand that points at the target from a little below the shoulder, so that the elbow hangs."""
-    origin = (sign(side) * SHOULDER_X, -8.0, 0.0)
+    origin = (sign(side) * SHOULDER_X, -6.0, 0.0)
     x, y, z = (t - o for t, o in zip(target, origin, strict=True))
     distance = max(math.hypot(x, y, z), 1.0)
     reach = min(_POINTING_REACH, max(distance - _SHORT_OF_TARGET, 1.0)) / distance

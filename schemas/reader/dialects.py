@@ -32,12 +32,9 @@ _ENGINE_SETTINGS = {
 }
 """Attributes that mean something only to the engine that wrote them."""
 
-_HEAD_LEXEMES = {
-    "NOD": "NOD|^X$",
-    "SHAKE": "SHAKE|^Y$",
-    "TILT_LEFT": "(ASIDE|TILT)_LEFT|^Z$|^TOSS$",
-    "TILT_RIGHT": "(ASIDE|TILT)_RIGHT",
-}
+_HEAD_AXES = {"X": "NOD", "Y": "SHAKE", "Z": "TILT_LEFT"}
+"""The draft names a head movement by its axis."""
+_HEAD_LEXEMES = {"NOD": "NOD", "SHAKE": "SHAKE", "TILT_LEFT": "ASIDE_LEFT|TOSS", "TILT_RIGHT": "ASIDE_RIGHT"}
 _GESTURE_LEXEMES = {
     "BEAT": "BEAT|EMPHASI[SZ]E?|CHOP|RHYTHM",
     "ME": "ME|SELF|SELFTOUCH",
@@ -65,6 +62,8 @@ def standardize(block: Element, log: Log) -> None:
             _foreign_gesture(element)
         elif name == "speech":
             _foreign_speech(element, log)
+        elif name == "head" and (lexeme := element.get("lexeme", "").upper()):
+            element.set("lexeme", next((ours for ours, p in _HEAD_LEXEMES.items() if re.search(p, lexeme)), lexeme))
         elif element.get("target", "").lower() in ("camera", "user"):
             element.set("target", "LISTENER")
         for key, value in element.items():
@@ -88,8 +87,8 @@ def _respell(element: Element) -> None:
         element.tag = "sync"
     if name_of(element) == "sync":
         element.attrib.pop("time", "")
-    elif name == "head" and (lexeme := element.get("lexeme", "").upper()):
-        element.set("lexeme", next((ours for ours, p in _HEAD_LEXEMES.items() if re.search(p, lexeme)), lexeme))
+    elif name == "head" and (axis := element.get("lexeme", "")) in _HEAD_AXES:
+        element.set("lexeme", _HEAD_AXES[axis])
     elif element.get("offsetDirection", "").upper().startswith("POLAR"):
         element.set("offsetDirection", "POLAR")
 
