@@ -110,10 +110,10 @@ def _add_slot(parallel: Element, slot: str, scope: str, values: Sequence[str]) -
 
 
 def _add_dynamic(parallel: Element, slot: str, scope: str, values: Sequence[str]) -> None:
-    """Values that ASAP spreads evenly over the stroke."""
+    """Values that ASAP spreads evenly over the stroke. One without a type would have the whole block refused."""
     element = child(child(parallel, "dynamic", slot=slot, scope=scope), "dynamicElement")
-    for value in values:
-        child(element, "value", name=value)
+    for kind, value in zip(["start", *["via"] * (len(values) - 2), "end"], values, strict=True):
+        child(element, "value", type=kind, name=value)
 
 
 def _vector(vector: np.ndarray) -> str:

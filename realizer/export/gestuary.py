@@ -14,7 +14,7 @@ from schemas.space import ARM_LENGTH, sign
 
 HAND_SHAPES = {
     "RELAXED": "relax", "POINT": "FORM_POINT1", "FLAT": "FORM_OPEN", "OPEN": "FORM_OPENAPART", "CUP": "bend_curved",
-    "FIST": "FORM_FIST", "PINCH": "symbol_1_closed", "RING": "number_one_ok", "THUMB": "thumb_away",
+    "FIST": "FORM_FIST", "PINCH": "symbol_1_closed", "RING": "closed_inside", "THUMB": "number_one_ok",
     "TWO": "FORM_2APART", "THREE": "FORM_3APART", "FOUR": "open_thumbin",
 }  # fmt: skip
 MAX_BYTES = 100_000_000

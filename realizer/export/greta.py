@@ -61,10 +61,17 @@ def _one_at_a_time(gestures: Sequence[Act]) -> list[Act]:
             times |= {"start": min(last.times["start"], act.times["start"]), "strokeStart": last.times["strokeStart"]}
             acts[-1] = replace(last, events=last.events + act.events, times=times)
         else:
-            earliest = act.times["strokeStart"] + _LEAST_STROKE
-            late = {point: max(act.times[point], earliest) for point in ("strokeEnd", "relax", "end")}
-            acts.append(replace(act, times=act.times | late))
-    return acts
+            acts.append(act)
+    return [_with_stroke(act) for act in acts]
+
+
+def _with_stroke(act: Act) -> Act:
+    """No stroke is empty, and a still pose has the shortest: Greta cuts a hold short where it would drop a stroke."""
+    earliest = act.times["strokeStart"] + _LEAST_STROKE
+    times = act.times | {point: max(act.times[point], earliest) for point in ("strokeEnd", "relax", "end")}
+    hands = [event.hand(side)[0] for event in act.events for side in event.sides]
+    still = len(act.events) == 1 and all([len(stroke.points) for stroke in hand.strokes] == [1] for hand in hands)
+    return replace(act, times=times | {"strokeEnd": earliest} if still else times)
 
 
 def _busy_until(act: Act, following: Act) -> float:

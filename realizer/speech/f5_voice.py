@@ -1,6 +1,7 @@
 """Speech by F5-TTS, as in the paper. It gives no word times, so they are found as for a recording."""
 
 import io
+import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
 from importlib.resources import files
@@ -25,7 +26,8 @@ _MAX_CHARACTERS = 100
 
 class F5Speech:
     def __init__(self) -> None:
-        api = require("f5_tts.api", "f5")
+        with warnings.catch_warnings(action="ignore"):  # pydub misses an ffmpeg program that WAV files do not need.
+            api = require("f5_tts.api", "f5")
         # Named here, the files are found offline; left to itself, F5-TTS asks the hub on every start.
         weights = model_file("f5", f"{_MODEL}/model_1250000.safetensors")
         model_file("vocoder", "pytorch_model.bin")
