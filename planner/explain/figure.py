@@ -6,9 +6,9 @@ from itertools import cycle
 import numpy as np
 from PIL import Image
 
+from planner.explain.panel import GREY, SIDE_COLOURS, Panel, sheet
 from planner.gestures.forms.arrangements import centres_of
 from planner.gestures.forms.places import corners
-from planner.explain.panel import GREY, SIDE_COLOURS, Panel, sheet
 from planner.scene.measure.axes import elongation, symmetry
 from planner.scene.measure.curves import Points, closed, from_complex, rotated
 from planner.scene.measure.layout import layout

@@ -62,15 +62,15 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
 
 
 def _lines(lines: list[Points], manner: Manner) -> Depiction:
-    """A flat hand sweeps along each, in reading order. Of many, the outer two and the middle one stand for all."""
+    """A flat hand cuts along each, in reading order. Of many, the outer two and the middle one stand for all."""
     dx, dy = np.abs(lines[0][1] - lines[0][0])
     steep = dy > dx
     lines = sorted(
         (line[line[:, int(steep)].argsort()] for line in lines), key=lambda line: line[:, int(not steep)].sum()
     )
     shown = np.linspace(0, len(lines) - 1, min(len(lines), 2 if manner.quick else MAX_LINES)).round().astype(int)
-    grip = Grip(shape="FLAT", palm="DOWN" if steep else "IN")
-    stage = Stage.fit([np.vstack(lines)], grip, manner, 60.0)
+    grip = Grip(shape="FLAT", palm="IN" if steep else "DOWN")
+    stage = Stage.fit([np.vstack(lines)], grip, manner)
     strokes = tuple(Stroke(stage.points(lines[index], 1.0)) for index in shown)
     form = Form((stage.hand(stage.sides[0], strokes),))
     what = "a line" if len(lines) == 1 else f"{len(lines)} lines"

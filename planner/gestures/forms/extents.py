@@ -1,5 +1,7 @@
 """The length and direction of something long and thin."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from planner.gestures.forms.manner import Depiction, Manner, hands_in
@@ -8,12 +10,12 @@ from planner.gestures.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import Points, rotated
 from schemas.form import Form, Grip, Stroke
 
-SPAN = 72.0
-HAND_GAP = 14.0
+SPAN, QUICK_LENGTH = 72.0, 36.0
+HAND_GAP = 18.0
 """Centimetres between the palms' centres as they start."""
-SIDE_GAP = 9.0
+SIDE_GAP = 12.0
 """The least between two palms that face each other."""
-LEAST_LENGTH = 24.0
+LEAST_LENGTH = 30.0
 THICK = 0.14
 """A thing wider than this share of its length is held in cupped hands, and a thinner one is pinched."""
 STEEP = 55.0
@@ -29,6 +31,8 @@ def extent(ends: Points, width: float, manner: Manner) -> Depiction:
     slope, thickness = np.degrees(np.arctan2(abs(dy), abs(dx))), width / np.hypot(dx, dy)
     if slope > STEEP and dy > 0:
         ends = ends[::-1]
+    if manner.quick and manner.size is None:
+        manner = replace(manner, size=QUICK_LENGTH)
     if not both_hands(manner) or (manner.size or SPAN) < LEAST_LENGTH:
         form = Sketch.from_lines(ends).traced(manner)
     elif slope > STEEP:
@@ -47,7 +51,7 @@ def _slide(ends: Points, grip: Grip, manner: Manner) -> Form:
 
 
 def _rise(ends: Points, thickness: float, manner: Manner) -> Form:
-    stage = Stage.fit([ends, ends], Grip(shape="FLAT", palm="IN"), manner)
+    stage = Stage.fit([ends, ends], Grip(shape="FLAT", palm="IN", fingers="FORWARD"), manner)
     half = max(SIDE_GAP / stage.scale, thickness * float(np.linalg.norm(ends[1] - ends[0]))) / 2
     return _both([ends + np.array([side * half, 0]) for side in (-1, 1)], stage)
 

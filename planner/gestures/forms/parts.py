@@ -13,7 +13,7 @@ from planner.scene.measure.parts import Part, centre_line, parts
 from planner.scene.measure.silhouette import CONTOUR_POINTS
 
 MAX_DRAWN = 4
-THIN = 0.1
+THIN = 0.12
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
 LIMB = 0.25
 """A part shorter than this share of the longer side is a bump on its neighbour."""
@@ -84,10 +84,10 @@ def mirrored_parts(half: Half, span: float) -> Sketch:
     """A symmetric thing, built from the ground up with both hands: trunk, then crown."""
     contour = resampled(closed(half.curve), CONTOUR_POINTS + 1)[:-1]
     marks = salient_marks(contour, span, lambda points: np.ones(len(points)), halved=True)
-    first, *rest = sorted(marks, key=lambda mark: -mark.curve[:, 1].mean())
-    curves = [first.curve if first.limb else first.curve[::-1]]
-    for mark in rest:
-        curves.append(_onwards(mark, curves[-1][-1]))
+    *lower, top = sorted(marks, key=lambda mark: -mark.curve[:, 1].mean())
+    # Outlines run from the top down, except that a trunk or a stem grows towards what it carries.
+    grows = [not mark.limb and np.ptp(mark.curve[:, 1]) > 3 * mark.curve[:, 0].max() for mark in lower]
+    curves = [*(mark.curve[::-1] if up else mark.curve for mark, up in zip(lower, grows, strict=True)), top.curve]
     return Sketch.from_halves(curves, half.tilt)
 
 
@@ -143,7 +143,7 @@ def _mark(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Mark
     hidden = on_axis & np.roll(on_axis, -1)
     if not hidden.any():
         line, width = centre_line(polygon, joints[0] if joints else None)
-        if width < THIN * span and arc_lengths(line)[-1] > 2 * width:
+        if width < THIN * span and arc_lengths(line)[-1] > 2.3 * width:
             return Mark(part, line, limb=True)
     hidden[joints] = True
     if not hidden.any() or hidden.all():

@@ -9,14 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, significance
+from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, significance, turning
 from schemas.pace import edge_seconds
 
 PRICES = tuple(7e-5 * 1.45**step for step in range(20))
 """What a second is worth in squared error along the curve, with the drawing's longer side as 1. From fine to coarse."""
 FINEST = 0.004
-MAX_KEYS = 36
+MAX_KEYS = 30
+CORNER_DEGREES = 18.0
 MIN_SWEEP, MAX_SWEEP = np.radians(28), np.radians(200)
+LEAST_BOW = 0.9
+"""Centimetres. A flatter arc would be lost in rounding."""
 ARC_STEP = np.radians(48)
 """An arc gets a point at least this often, so that any spline through them stays on it."""
 KINK = np.radians(32)
@@ -56,13 +59,13 @@ class Piece(NamedTuple):
 
 class Pen:
     def __init__(self, curve: Points, span: float, scale: float, weights: NDArray[np.float64] | None = None) -> None:
-        """`span` is the drawing's longer side, `scale` makes centimetres, and `weights` say how much each point matters."""
-        ranks = significance(curve, FINEST * span)
-        keys = np.sort(np.argsort(-ranks, kind="stable")[: min(MAX_KEYS, np.count_nonzero(ranks))])
+        """`span` is the drawing's longer side, `scale` makes centimetres, and `weights` favour some points."""
+        keys = _keys(curve, span)
         shares = np.gradient(arc_lengths(curve)) * (1 if weights is None else weights) / span**3
         self._span, self._keys = span, as_complex(curve[keys])
         first, last = np.triu_indices(len(keys), 1)
         sweeps, errors, lengths = _fits(as_complex(curve), shares, keys[first], keys[last])
+        errors[1, lengths[0] * scale * np.abs(np.tan(sweeps[1] / 4)) / 2 < LEAST_BOW] = np.inf
         edges = 1 + np.abs(sweeps) / (np.pi / 2)  # as `schemas.pace` counts them
         self._sweeps, self._errors, self._seconds = np.full((3, 2, len(keys), len(keys)), np.inf)
         self._sweeps[:, first, last], self._errors[:, first, last] = sweeps, errors
@@ -103,6 +106,14 @@ class Pen:
     def _flows(self, a: Piece, b: Piece) -> bool:
         ruled = any(not piece.sweep and abs(piece.end - piece.start) > LONG_EDGE * self._span for piece in (a, b))
         return bool(a.sweep or b.sweep) and not ruled and abs(np.angle(b.heading(0) * np.conj(a.heading(1)))) < KINK
+
+
+def _keys(curve: Points, span: float) -> NDArray[np.int64]:
+    """Where a piece may end: what Ramer-Douglas-Peucker ranks highest, and the tips of corners, which it can miss."""
+    ranks, bends = significance(curve, FINEST * span), np.abs(turning(curve, 2, loop=False))
+    tips = np.flatnonzero((bends > CORNER_DEGREES) & (bends > np.roll(bends, 1)) & (bends >= np.roll(bends, -1)))
+    ranked = np.argsort(-ranks, kind="stable")[: min(MAX_KEYS, np.count_nonzero(ranks))]
+    return np.union1d(ranked, tips[np.argsort(-bends[tips], kind="stable")[: MAX_KEYS // 3]])
 
 
 def _fits(z: NDArray, shares: NDArray, first: NDArray, last: NDArray) -> tuple[NDArray, NDArray, NDArray]:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from planner.gestures.forms.contrast import Contrast
 from planner.gestures.forms.extents import extent
 from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.contrast import Contrast
 from planner.gestures.forms.outlines import clean, half_of, loop
 from planner.gestures.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
 from planner.gestures.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
-from planner.gestures.forms.stage import QUICK_SPAN, both_hands
+from planner.gestures.forms.stage import QUICK_SPAN, both_hands, for_both_hands
 from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
 from planner.scene.measure.parts import centre_line
@@ -47,9 +47,11 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
     if fit and _is_clean(fit, silhouette):
         name = "an ellipse" if fit.name == "ellipse" else f"a {fit.name}"
         return _trace(name, clean(_levelled(fit), manner), manner, math.inf)
+    cramped = manner.size is not None and manner.size <= QUICK_SPAN
+    if not (manner.quick or cramped):
+        manner = for_both_hands(manner)
     half = half_of(silhouette, silhouette.contour) if both_hands(manner) else None
     outline = Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(silhouette.contour))
-    cramped = manner.size is not None and manner.size <= QUICK_SPAN
     if manner.quick or cramped or not manner.parts or is_radial(silhouette):
         return _trace("its outline", outline, manner, QUICK_SECONDS if manner.quick or cramped else SECONDS)
     if half:
@@ -99,7 +101,9 @@ def _is_clean(fit: Primitive, silhouette: Silhouette) -> bool:
     if stray > BLEMISH * silhouette.span * (1.5 if fit.overlap > 0.92 else 1):
         return False
     corners = cv2.approxPolyDP(silhouette.polygon.astype(np.float32), 0.018 * silhouette.span, True)[:, 0]
-    return not (fit.round and len(corners) <= 8 and 1 - silhouette.overlap(corners) < (1 - fit.overlap) * 0.6)
+    return not (
+        fit.round and len(corners) <= 8 and 1 - silhouette.overlap(corners.astype(float)) < (1 - fit.overlap) * 0.6
+    )
 
 
 def _levelled(fit: Primitive) -> Points:

@@ -10,7 +10,6 @@ from planner.gestures.forms.stage import (
     COMFORT,
     HIGH,
     HOME,
-    OFF_CENTRE,
     PALM_Z,
     in_order,
     rounded,
@@ -24,14 +23,16 @@ from planner.scene.thing import Thing
 from schemas.form import Direction, Form, Hand, Stroke
 from schemas.space import shortfall, sign
 
-SIZES = {"tiny": 6.0, "small": 14.0, "medium": 28.0, "large": 46.0, "huge": 64.0}
+SIZES = {"tiny": 7.0, "small": 15.0, "medium": 28.0, "large": 46.0, "huge": 64.0}
 """Centimetres."""
 WHOLE_PICTURE = 64.0
 COMPRESSION = 0.8
 """Most things fill a small share of their picture. This power of the share spreads them over the hands' range."""
-LEAST_GAP, WIDEST, TALLEST = 5.0, 96.0, 64.0
+LEAST_GAP, WIDEST, TALLEST = 7.0, 96.0, 64.0
 LOWEST = -35.0
 """The lower palm of a height, at the waist."""
+CENTRES = (-22.0, -26.0), (22.0, -6.0)
+"""The corners of the region in which both hands can show a size at its place."""
 _LEVEL, _UPRIGHT = np.array([1.0, 0.0]), np.array([0.0, 1.0])
 
 
@@ -67,10 +68,9 @@ def _measured(thing: Thing, axis: str | None) -> tuple[float, Points]:
 
 def _two_handed(gap: float, along: Points, manner: Manner) -> Form:
     """At its place, or as near to that as both hands reach."""
-    home = HOME - (0, 3 * manner.quick)
-    wanted = home if manner.place is None else np.clip(spot(manner.place, manner), (-2 * OFF_CENTRE, -30), (30, -4))
+    wanted = HOME if manner.place is None else np.clip(spot(manner.place, manner), *CENTRES)
     for share in np.linspace(0, 1, 11):
-        hands = _palms(gap, along, wanted + (home - wanted) * share, side_for(manner))
+        hands = _palms(gap, along, wanted + (HOME - wanted) * share, side_for(manner))
         if all(shortfall(hand.strokes[0].points[0], hand.side, hand) <= -COMFORT for hand in hands):
             break
     return Form(in_order(*hands), together=True)

@@ -17,10 +17,10 @@ FINGER_GAP = 4.0
 """Centimetres between two fingertips where they meet."""
 LANDMARK_GAP = 8.0
 """A finger that holds its place stays this far to the side of what the other draws."""
-SECONDS, QUICK_SECONDS, LONGEST = 2.8, 1.2, 3.6
-OVERTIME = 0.09
+SECONDS, QUICK_SECONDS, LONGEST = 2.8, 1.2, 3.9
+OVERTIME = 0.07
 """Each step towards a coarser drawing allows it this many seconds more."""
-SPANS = {1: 54.0, 2: 64.0}
+SPANS = {1: 54.0, 2: 68.0}
 """The longer side of a full drawing, by the number of hands."""
 
 

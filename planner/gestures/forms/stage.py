@@ -10,9 +10,13 @@ from planner.scene.measure.curves import Points
 from schemas.form import Grip, Hand, Stroke, Vector
 from schemas.space import SHOULDER_X, shortfall, sign
 
-LOW, HIGH = np.array([-48.0, -40.0]), np.array([48.0, 6.0])
+LOW, HIGH = np.array([-48.0, -39.0]), np.array([48.0, 7.0])
 """The corners of the stage: from the waist to just under the chin."""
-HOME = np.array([0.0, -17.0])
+FINGERS = np.array([0.0, 8.0])
+"""A palm stays this much lower, since its fingers reach above it."""
+HOME = np.array([0.0, -16.0])
+PICTURE = np.array([80.0, 48.0])
+"""The width and height that the whole picture has on the stage."""
 FINGERTIP_Z, PALM_Z = 43.0, 32.0
 """Either way the wrist is about 10 cm clear of the chest."""
 COMFORT = 5.0
@@ -42,13 +46,15 @@ class Stage:
         everything = np.vstack(paths)
         extent = np.maximum(np.ptp(everything, axis=0), 1e-6)
         sides = (side_for(manner),) if len(paths) == 1 else ("RIGHT", "LEFT")[:: manner.rightwards]
-        rest = HOME + np.array([sum(map(sign, sides)) * 9.0, 0.0])
+        # One hand works towards its own side, and a palm more so, since the whole forearm would cross the chest.
+        high, aside = (HIGH, 9.0) if grip.shape == "POINT" else (HIGH - FINGERS, 17.0)
+        rest = HOME + np.array([sum(map(sign, sides)) * aside, 0.0])
         wanted = rest if manner.place is None else spot(manner.place, manner)
-        scale = min(_span(manner, span) / extent.max(), *((HIGH - LOW) / extent))
+        scale = min(_span(manner, span) / extent.max(), *((high - LOW) / extent))
         stage = cls(sides, grip, everything.min(axis=0) + extent / 2, wanted, scale, manner.rightwards)
         while True:
             half = extent * stage.scale / 2
-            stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, LOW + half), HIGH - half))
+            stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, LOW + half), high - half))
             if stage._reaches(paths):
                 return stage
             stage = replace(stage, centre=stage.centre + (rest - stage.centre) * 0.08, scale=stage.scale * 0.98)
@@ -77,7 +83,7 @@ def depth(grip: Grip) -> float:
 
 def spot(place: Place, manner: Manner) -> Points:
     """Where on the stage a place in the picture is."""
-    return HOME + (2 * np.array(place) - 1) * (40.0 * manner.rightwards, -24.0)
+    return HOME + (np.array(place) - 0.5) * PICTURE * (manner.rightwards, -1)
 
 
 def side_for(manner: Manner) -> str:
@@ -89,6 +95,14 @@ def side_for(manner: Manner) -> str:
 def both_hands(manner: Manner) -> bool:
     """Whether both hands are free, and can both get there."""
     return manner.hand is None and (manner.place is None or abs(spot(manner.place, manner)[0]) <= OFF_CENTRE)
+
+
+def for_both_hands(manner: Manner) -> Manner:
+    """With its place moved towards the middle, as far as it takes for the far hand to join in."""
+    if manner.hand or manner.place is None:
+        return manner
+    limit = (OFF_CENTRE - 0.5) / PICTURE[0]
+    return replace(manner, place=(min(max(manner.place[0], 0.5 - limit), 0.5 + limit), manner.place[1]))
 
 
 def rounded(point: Sequence[float], step: float = 0.5) -> Vector:

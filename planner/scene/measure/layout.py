@@ -10,9 +10,11 @@ from planner.scene.measure.curves import Points, as_complex, distance_to_segment
 
 LINE_DEGREES = 5.0
 """Seen from a line's far end, no member is farther off it than this."""
+ROW_DEGREES = 1.5
+"""Tried first, since five degrees along a long row of a grid take in the next row too."""
 MAX_GAP = 0.7
 """No gap in a line takes more than this share of its length."""
-RING_TOLERANCE = 0.15
+RING_TOLERANCE = 0.16
 """As a share of the radius."""
 ARC_TOLERANCE = 0.03
 """As a share of the group's longer side."""
@@ -37,16 +39,18 @@ class Layout:
 
 def layout(centres: Points) -> Layout:
     """Any crowd holds some three in a line, so a pattern counts only if it accounts for most of the things."""
-    found, circle = lines(centres), ring(centres)
-    pattern = _pattern(found, len(centres))
+    total, circle = len(centres), ring(centres)
+    pattern = _pattern(lines(centres, ROW_DEGREES), total)
+    if _count(pattern) < 0.9 * total or len(pattern) < 2:
+        pattern = _pattern(lines(centres), total)
     if circle and not (pattern and len(pattern) <= 2 and _count(pattern) >= len(circle.members) > 4 * len(pattern)):
         return Layout("ring", (circle,))
-    if (bow := arc(centres)) and not (len(pattern) == 1 and _count(pattern) == len(centres)):
+    if (bow := arc(centres)) and not (len(pattern) == 1 and _count(pattern) == total):
         return Layout("arc", (bow,))
     return Layout("line", tuple(pattern)) if pattern else Layout("scatter")
 
 
-def lines(centres: Points) -> list[Group]:
+def lines(centres: Points, degrees: float = LINE_DEGREES) -> list[Group]:
     """Lines of three or more. The fullest is taken out first, and the rest searched again."""
     z = as_complex(centres)
     first, last = np.triu_indices(len(z), 1)
@@ -54,7 +58,7 @@ def lines(centres: Points) -> list[Group]:
     first, last = first[apart], last[apart]
     local = (z - z[first, None]) / (z[last] - z[first])[:, None]  # each pair becomes 0 and 1
     between = np.abs(local.real - 0.5) <= 0.5 + 1e-9
-    on_line = between & (np.abs(local.imag) <= np.tan(np.radians(LINE_DEGREES)) * (0.5 + np.abs(local.real - 0.5)))
+    on_line = between & (np.abs(local.imag) <= np.tan(np.radians(degrees)) * (0.5 + np.abs(local.real - 0.5)))
     deviation = np.abs(local.imag) * on_line
     free, usable, found = np.ones(len(z)), np.ones(len(first), bool), []
     counts, errors = on_line @ free, deviation @ free
@@ -79,7 +83,8 @@ def ring(centres: Points) -> Group | None:
             centre, axes = _fitted_ring(centres[members], squashed)
             local = as_complex((centres[members] - centre) @ np.linalg.pinv(axes))
             error = np.abs(np.abs(local) - 1)
-            if error.max() > RING_TOLERANCE:
+            # Choosing which to leave out makes a ring easier to see in a crowd, so the rest must fit better.
+            if error.max() > RING_TOLERANCE * (1 if len(members) == len(centres) else 0.5):
                 members = np.delete(members, error.argmax())
                 continue
             angles = np.sort(np.angle(local))

@@ -121,7 +121,7 @@ def _best_cut(part: Part, hollows: NDArray[np.int64], whole: float, halved: bool
         # One leg of four hardly changes the hull, so a solid piece also earns by how far it stands out.
         reward = LIMB_REWARD * min(stands_out, np.sqrt(whole)) * (lesser.area / lesser.hull_area) ** 2
         reward *= lesser.area < LARGEST_LIMB * whole
-        gain = (part.hull_area - lesser.hull_area - greater.hull_area) / whole + (reward - cost) / np.sqrt(whole)
+        gain = max(part.hull_area - lesser.hull_area - greater.hull_area, 0) / whole + (reward - cost) / np.sqrt(whole)
         if gain > best[0] and _is_inside(part.polygon, z[first], z[last]):
             best = (gain, (lesser, greater))
     return best
@@ -133,10 +133,11 @@ def _is_inside(polygon: Points, start: complex, end: complex) -> bool:
 
 
 def _across(z: NDArray[np.complex128], hollow: int, halved: bool) -> list[int]:
-    """Where a cut from a hollow may end: at the nearest point opposite, or in line with a side, or on the axis."""
+    """Where a cut from a hollow may end: opposite it, in line with a side, across a limb beside it, or on the axis."""
     before, after = z.take([hollow - 6, hollow + 6], mode="wrap")
     offsets, ends = z - z[hollow], [int(np.abs(z - 1j * z[hollow].imag).argmin())] if halved else []
-    for heading, degrees in ((1j * (after - before), 65), (z[hollow] - before, 8), (z[hollow] - after, 8)):
+    sides, inwards = (z[hollow] - before, z[hollow] - after), 1j * (after - before)
+    for heading, degrees in ((inwards, 65), (sides[0], 8), (sides[1], 8), (1j * sides[0], 20), (-1j * sides[1], 20)):
         ahead = (np.abs(np.angle(offsets * np.conj(heading))) < np.radians(degrees)) & (offsets != 0)
         ends.append(int(np.where(ahead, np.abs(offsets), np.inf).argmin()) if ahead.any() else hollow)
     return ends

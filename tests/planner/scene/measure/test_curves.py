@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from skimage.measure import approximate_polygon
+
+from planner.scene.measure.curves import area, ccma, closed, distance_to_segment, resampled, significance, turning
+from tests.planner.masks import box, oval
+
+
+def plain_rdp(points, tolerance):
+    away = distance_to_segment(points, points[0], points[-1])
+    if away.max() <= tolerance:
+        return [points[0], points[-1]]
+    split = away.argmax()
+    return plain_rdp(points[: split + 1], tolerance)[:-1] + plain_rdp(points[split:], tolerance)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_pass_of_significance_agrees_with_plain_rdp_at_every_tolerance(seed):
+    walk = np.random.default_rng(seed).normal(size=(150, 2)).cumsum(axis=0)
+    ranks = significance(walk, 0.2)
+    for tolerance in (0.3, 1, 3):
+        np.testing.assert_array_equal(walk[ranks > tolerance], plain_rdp(walk, tolerance))
+
+
+def test_rdp_agrees_with_scikit_image():
+    x = np.linspace(0, 20, 200)
+    wave = np.column_stack([x, np.sin(x) + 0.03 * x**1.5])
+    np.testing.assert_allclose(wave[significance(wave, 0.1) > 0.1], approximate_polygon(wave, 0.1))
+
+
+@pytest.mark.parametrize("corners", [16, 40, 200])
+def test_ccma_keeps_the_radius_that_a_moving_average_loses(corners):
+    np.testing.assert_allclose(np.linalg.norm(ccma(oval(0, 0, 100, corners=corners)), axis=1), 100, atol=0.5)
+
+
+def test_ccma_takes_out_noise():
+    noisy = oval(0, 0, 100, corners=100) + np.random.default_rng(0).normal(0, 1, (100, 2))
+    before, after = (np.linalg.norm(points, axis=1).std() for points in (noisy, ccma(noisy)))
+    assert after < 0.85 * before
+
+
+def test_a_clockwise_box_has_its_area_and_four_right_turns():
+    loop = resampled(closed(box(0, 0, 30, 10)), 81)[:-1]
+    turns = turning(loop, 1, loop=True)
+    assert area(loop) == pytest.approx(300)
+    np.testing.assert_allclose(turns[np.abs(turns) > 1], [90] * 4)
