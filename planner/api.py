@@ -12,6 +12,7 @@ from planner.language.transcription import load_whisper
 from planner.llm import ChatModel
 from planner.options import GESTURES, VIEWPOINTS
 from planner.scene import Annotation, Picture, SceneAnalyzer
+from planner.scene import download as download_scene
 from schemas.common.command import report
 from schemas.common.errors import InputError, suggest
 from schemas.plan import Plan
@@ -72,8 +73,6 @@ class Planner:
 
 def download() -> None:
     """Fetch every model that the planner may use, so that it works offline."""
-    from planner.scene import download as download_scene
-
     load_parser()
     load_encoder()
     load_whisper()

@@ -1,5 +1,6 @@
 """Beats on stressed words, wherever the hands have nothing else to do."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
@@ -7,17 +8,18 @@ from planner.gestures.tempo import Tempo
 from planner.gestures.timing import Slot
 from planner.language.phrase import Sentence
 
-_SPACING = 0.55
+_SPACING = 0.44
 """Seconds at the rough tempo."""
 
 
 def beat_words(sentences: Sequence[Sentence], slots: Sequence[Slot], tempo: Tempo) -> list[int]:
-    """Their offsets. The names of things and a sentence's last stress come first."""
+    """Their offsets. The names of things and a sentence's last stress come first, and long function words last."""
     anchors = [slot.intent.anchor for slot in slots]
     beats: list[int] = []
     for sentence in sentences:
         strong = {phrase.focus for phrase in sentence.phrases} | set(sentence.stressed[-1:])
-        for word in sorted(sentence.stressed or (0,), key=lambda word: word not in strong):
+        long = [word.start() for word in re.finditer(r"\w{5,}", sentence.text)]
+        for word in [*sorted(sentence.stressed, key=lambda word: word not in strong), *long] or [0]:
             offset = tempo.word_start(sentence.start + word)
             index, near = bisect_left(beats, offset), bisect_right(anchors, offset)
             crowded = any(

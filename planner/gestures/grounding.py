@@ -2,9 +2,12 @@
 
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from planner.gestures.forms import PLACES, place_of
 from planner.gestures.instances import by_landmark, by_modifiers, by_order, by_place
 from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Told
+from planner.language.vocabulary import ENDS
 from planner.scene import Scene, Thing
 
 _DEPTHS = {"foreground": "nearest", "background": "farthest"}
@@ -13,8 +16,8 @@ _DEPTHS = {"foreground": "nearest", "background": "farthest"}
 class Grounder:
     """Remembers which instance each noun meant last."""
 
-    def __init__(self, scene: Scene, viewpoint: str) -> None:
-        self._scene, self._viewpoint = scene, viewpoint
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
         self._found: dict[str, list[Thing]] = {}
         self._last: dict[str, Thing] = {}
         self._meant: WeakKeyDictionary[Phrase, list[Thing]] = WeakKeyDictionary()
@@ -24,7 +27,7 @@ class Grounder:
         if phrase not in self._meant:
             self._meant[phrase] = []  # A pronoun in its own landmark must not start this again.
             self._meant[phrase] = meant = self._select(phrase)
-            if meant and not phrase.plural:
+            if meant and not phrase.plural and meant[0] in self.instances(meant[0].noun):
                 self._last[meant[0].noun] = meant[0]
         return self._meant[phrase]
 
@@ -32,11 +35,6 @@ class Grounder:
         if noun not in self._found:
             self._found[noun] = self._scene.find(noun)
         return self._found[noun]
-
-    def side(self, cue: Cue) -> str:
-        """A stated position in the picture's terms: "my left" is the listener's right."""
-        swap = {"left": "right", "right": "left"} if cue.frame not in (None, self._viewpoint) else {}
-        return " ".join(swap.get(word, word) for word in str(cue.value).split())
 
     def _select(self, phrase: Phrase) -> list[Thing]:
         if phrase.abstract:
@@ -46,9 +44,13 @@ class Grounder:
             if len(members) > 1:
                 return [thing for member in members for thing in self.things(member)[: None if member.plural else 1]]
             return self.things(phrase.antecedent)
+        if end := next((noun for noun in phrase.nouns if noun in ENDS and noun not in self._scene.labels), None):
+            owners = [cue.landmark for cue in phrase.cues if cue.value == INSIDE and cue.landmark]
+            return [self._end_of(whole, end) for owner in owners[:1] for whole in self.things(owner)[:1]]
         things = next(filter(None, map(self.instances, phrase.nouns or self._main_nouns(phrase))), [])
-        if not things:
-            return []
+        return things and self._narrowed(things, phrase)
+
+    def _narrowed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
         last = self._last.get(things[0].noun)
         if {"other", "another", "next"} & {*phrase.modifiers, phrase.text.lower().split()[-1]}:
             things = [thing for thing in things if thing is not last]
@@ -61,20 +63,28 @@ class Grounder:
                 things = self._placed(things, phrase, cue)
         return by_order(things, phrase.modifiers)
 
+    def _end_of(self, whole: Thing, end: str) -> Thing:
+        """Its top or bottom third."""
+        rows = np.flatnonzero(whole.mask.any(axis=1))
+        third = np.array_split(rows if end == "top" else rows[::-1], 3)[0]
+        mask = np.zeros_like(whole.mask)
+        mask[third] = whole.mask[third]
+        return Thing(whole.noun, self._scene.picture.box_of(mask), whole.score, mask)
+
     def _placed(self, things: list[Thing], phrase: Phrase, cue: Cue) -> list[Thing]:
         if cue.landmark is None:
             # "The right tower" is not the only one found, if that stands far on the left.
-            said, seen = PLACES[self.side(cue)], place_of(things)
+            said, seen = PLACES[str(cue.value)], place_of(things)
             opposed = any((word - 0.5) * (at - 0.5) < -0.08 for word, at in zip(said, seen, strict=True))
             if len(things) == 1 and opposed and cue.attributive:
                 return []
-            return by_place(things, self.side(cue), phrase.modifiers, phrase.plural)
+            return by_place(things, str(cue.value), phrase.modifiers, phrase.plural)
         if len(things) == 1 and cue.value in (INSIDE, "near"):
             return things  # Nothing to choose between, so the landmark need not be looked for.
         landmarks = self.things(cue.landmark) if cue.landmark.nouns or cue.landmark.antecedent else []
         if len(landmarks) > 1 and cue.landmark.antecedent:
             landmarks = landmarks[:1]
-        return by_landmark(things, self.side(cue), landmarks, phrase.plural) if landmarks else things
+        return by_landmark(things, str(cue.value), landmarks, phrase.plural) if landmarks else things
 
     def _main_nouns(self, phrase: Phrase) -> list[str]:
         """ "It looks like this", with nothing named before, is about what stands out in the picture."""

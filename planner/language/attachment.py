@@ -60,7 +60,7 @@ class Attacher:
         of = OF.match(lookup.text, cue.end) if cue.landmark is None and cue.told is not Told.WITHHELD else None
         if of and (owner := lookup.starting_at(of.end())):  # "the shape of the cup", "a row of cups"
             return _Owner(lookup.owned(owner), " of " in of[0])
-        if first.lower_ in ("how", "where", "what"):
+        if first.lower_ in ("how", "where", "what") or lookup.between(cue.start - 5, cue.start) == "what ":
             return _Owner(lookup.after(words[-1]))
         transitive = first.pos_ == "VERB" and len(words) == 1 and cue.aspect and cue.value != "ring"
         if transitive and (direct := lookup.starting_at(cue.end + 1)):  # "I arranged the books"
@@ -102,8 +102,9 @@ class Attacher:
             return _Owner(host)
         if subject and subject is not before and (before.head.dep_ == "pobj" or before.kind is Kind.ABSTRACT):
             return _Owner(subject)
-        if before.kind is Kind.ABSTRACT and before.head.dep_ == "pobj":  # "a sign with eight sides, like this"
-            return _Owner(self._lookup.before(before.span[0]))
+        earlier = self._lookup.before(before.span[0])
+        if earlier and before.head.dep_ == "pobj" and (comma or before.kind is Kind.ABSTRACT):
+            return _Owner(earlier)  # "a sign with eight sides, like this"
         return _Owner(before, verb_before(before.head) is not None)
 
     def _predicated(self, cue: Cue, words: "Span", before: Mention) -> _Owner:

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
 _NUMBER = rf"(?:\d[\d,]{{0,9}}(?:\.\d+)?|{'|'.join(NUMBERS)}|an?)"
 _MEASURE = re.compile(
-    rf"(?<![\w.])(?P<number>{_NUMBER}(?:[- ](?:{_NUMBER}|and|of)){{0,4}})[- ]?(?P<unit>{'|'.join(CENTIMETRES)})\b"
+    rf"(?<![\w.])(?P<number>{_NUMBER}(?:[- ](?:{_NUMBER}|and|of)){{0,4}})[- ]?(?P<unit>{'|'.join(CENTIMETRES)})(?!\w)"
     rf"(?! (?:away|from|apart|above|below|behind|off|to the|further|under|in front|ahead)\b)"
     rf"(?:[- ](?:in )?(?P<axis>{'|'.join(AXES.values())})\b)?",
     re.IGNORECASE,
 )
+_PARTS_OF_SPEECH = {"minute": "ADJ", "form": "NOUN", "forms": "NOUN"}
 _LIKERS = {"i", "you", "we", "they", "would", "'d", "n't", "not", "really", "also", "do", "to", "will", "'ll", "feel"}
 
 
@@ -68,7 +69,11 @@ def _measure(match: re.Match[str]) -> Cue:
     for word in re.split("[- ]", match["number"].lower().replace(",", "")):
         value = NUMBERS.get(word) or (float(word) if word[0].isdigit() else 0)
         number = max(number, 1) * value if word == "hundred" else number + value
-    unit = next(cm for names, cm in CENTIMETRES.items() if re.fullmatch(names, match["unit"].lower()))
+    unit = next(
+        cm
+        for names, cm in CENTIMETRES.items()
+        if re.match(rf"(?:{names})(?!\w)", match.string[match.start("unit") :].lower())
+    )
     axis = next((axis for axis, words in AXES.items() if (match["axis"] or "").lower() in words.split("|")), None)
     return Cue(Aspect.SIZE, Told.STATED, (number or 1) * unit, axis, match.start(), match.end(), match.start())
 
@@ -86,8 +91,8 @@ def _is_meant(cue: Cue, span: "Span") -> bool:
         return first.i > 0 and first.nbor(-1).pos_ == "VERB"
     if last.lower_ == "little":  # "a little crooked", "a little bit"
         return before != "a" or (_noun_follows(last) and after != "bit")
-    if last.lower_ == "minute":
-        return last.pos_ == "ADJ"
+    if span.text.lower() in _PARTS_OF_SPEECH:
+        return last.pos_ == _PARTS_OF_SPEECH[span.text.lower()]
     if first.lower_ == "like" and cue.told is Told.WITHHELD and before in _LIKERS and not _is_copula_before(first):
         return False
     if cue.aspect is Aspect.SHAPE and len(span) == 1 and cue.told is Told.STATED and cue.value is None:

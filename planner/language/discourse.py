@@ -28,7 +28,7 @@ class Discourse:
         phrases = []
         for mention in sentence:
             abstract = mention.kind is Kind.ABSTRACT
-            if mention.kind in (Kind.PRONOUN, Kind.VAGUE):
+            if mention.kind in (Kind.PRONOUN, Kind.UNSPOKEN, Kind.VAGUE):
                 abstract = not self._fill_in(mention)
             if abstract:
                 mention.phrase.abstract = mention.phrase.doubtful = True
@@ -45,14 +45,16 @@ class Discourse:
         if word.startswith(("thing", "object", "item")):
             return bool({"the", "this", "that", "these", "those"} & set(phrase.modifiers[:1]))
         for sentence in reversed(self._sentences):
-            fitting = [one for one in sentence if mention.kind is Kind.VAGUE or _agrees(word, one.phrase)]
+            fitting = [one for one in sentence if mention.kind is not Kind.PRONOUN or _agrees(word, one.phrase)]
             # The "it" of "the giraffe behind it" is something else.
             fitting = [one for one in fitting if all(cue.landmark is not phrase for cue in one.phrase.cues)]
             if best := max(
                 reversed(fitting), key=lambda one: (not one.abstract, one.salience - one.phrase.doubtful), default=None
             ):
                 phrase.nouns, phrase.doubtful = best.phrase.nouns, best.phrase.doubtful
-                if mention.kind is Kind.PRONOUN:
+                if mention.kind is Kind.UNSPOKEN:
+                    phrase.plural = best.phrase.plural
+                if mention.kind is not Kind.VAGUE:
                     phrase.antecedent = best.phrase.antecedent or best.phrase
                 return not best.abstract
         if word in _PERSONAL:

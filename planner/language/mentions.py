@@ -10,7 +10,7 @@ from planner.language.nouns import is_a, is_concrete, is_visible, singular
 from planner.language.parser import dictionary
 from planner.language.phrase import Cue, Phrase, Told
 from planner.language.syntax import is_finite, is_negated, subject_of
-from planner.language.vocabulary import PLACES, word_set
+from planner.language.vocabulary import ENDS, PLACES, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -24,14 +24,15 @@ _AMOUNTS = word_set(
     "pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit none series"
 )
 _REGIONS = word_set(
-    "top bottom side front back end edge part corner middle rest half way place spot area point "
-    "left right centre center"
+    "side front back end edge part corner middle rest half way place spot area point left right centre center"
 )
 
 
 class Kind(Enum):
     THING = auto()
     PRONOUN = auto()
+    UNSPOKEN = auto()
+    """What a fragment such as "About this big." is about."""
     VAGUE = auto()
     """As in "the left one", "the thing": it borrows an earlier noun."""
     ABSTRACT = auto()
@@ -71,7 +72,7 @@ def as_mention(span: "Span", kind: Kind, labels: Container[str] = ()) -> Mention
         start=span.start_char,
         focus=head.idx,
         nouns=_names(span) if kind is Kind.THING else (),
-        plural=head.lower_ in PLURALS or (kind is not Kind.PRONOUN and _is_plural(span)),
+        plural=head.lower_ in PLURALS or (kind in (Kind.THING, Kind.ABSTRACT, Kind.VAGUE) and _is_plural(span)),
         doubtful=kind is Kind.THING and not any(is_concrete(name) or name in labels for name in _names(span)),
         modifiers=(*(token.lower_ for token in span[:-1]), *_picked_by(span)),
         generic=_is_generic(span),
@@ -207,6 +208,10 @@ def kind_of(span: "Span", labels: Container[str]) -> Kind:
         return Kind.THING
     if head in _VAGUE or span[-1].lower_ == "ones":
         return Kind.VAGUE
+    if head in ENDS:
+        of_follows = span.doc[span.end : span.end + 1].text.lower() == "of"
+        owned = span.start > 0 and span[0].nbor(-1).tag_ in ("PRP$", "POS")
+        return Kind.THING if owned or (of_follows and span[0].pos_ == "DET") else Kind.ABSTRACT
     if head in _REGIONS and (names[0] == head or not is_visible(names[0])):
         return Kind.ABSTRACT
     # A word too new for the dictionary, such as "smartphone", is left to the picture.

@@ -1,5 +1,6 @@
 """One cue for each thing to show: "arranged", "in a row" and "like this" together ask for a single gesture."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,22 +13,29 @@ if TYPE_CHECKING:
 
 _OF_EACH = {"look", "shape", "have", "build", "make", "draw", "see", "design", "cut", *SHAPE_VERBS.split("|")}
 """After these, "like this" is about each of several things. After any other verb it is about them together."""
+_ONE_THING = ("stairs", "steps", "scissors", "sunglasses", "trousers", "pants", "jeans", "binoculars", "headphones")
 _NEAR = 24
 """Letters within which "like this" takes up a stated property."""
 _RANK = (Told.NAMED, Told.STATED, Told.WITHHELD)
 
 
 def merged(phrase: Phrase, doc: "Doc") -> list[Cue]:
-    several = phrase.plural or bool(phrase.partners)
+    several = (phrase.plural and not phrase.text.lower().endswith(_ONE_THING)) or bool(phrase.partners)
+    # "How are the chairs arranged? Like this."
+    asked = (
+        [cue for cue in phrase.antecedent.cues if cue.told is Told.NAMED and cue.negated] if phrase.antecedent else []
+    )
     cues: list[Cue] = []
     for cue in phrase.cues:
         if cue.aspect is Aspect.ARRANGEMENT and cue.told is Told.STATED and not several:
             cue = _for_one_thing(cue, doc)
+        if cue.aspect is Aspect.SHAPE and several and _is_formed(cue, doc):
+            cue = replace(cue, aspect=Aspect.ARRANGEMENT, value=None)
         if cue.aspect is None:
-            earlier = next((other for other in reversed(cues) if _is_taken_up(other, cue, doc)), None)
+            earlier = next((other for other in reversed([*asked, *cues]) if _is_taken_up(other, cue, doc)), None)
             together = several and _is_about_all(cue, phrase, doc)
             aspect = earlier.aspect if earlier else Aspect.ARRANGEMENT if together else Aspect.SHAPE
-            cue = replace(cue, aspect=aspect, axis=earlier and earlier.axis)
+            cue = replace(cue, aspect=aspect, axis=earlier.axis if earlier else None)
         if cue.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
             cues = [one for one in cues if one.told is not Told.WITHHELD or one.end > min(cue.start, phrase.start)]
         if twin := next((one for one in cues if _same_point(one, cue, doc)), None):
@@ -45,12 +53,20 @@ def _for_one_thing(cue: Cue, doc: "Doc") -> Cue:
     return replace(cue, negated=True) if words.endswith("around") else cue
 
 
+def _is_formed(cue: Cue, doc: "Doc") -> bool:
+    """Birds that "form a triangle" or stand "in a square" are not shaped so themselves."""
+    words = doc.text[max(cue.start - 24, 0) : cue.end].lower()
+    return cue.value is not None and bool(re.search(r"\b(?:forms?|forming|makes?|in) an? (?:[a-z]+ ){0,2}\w+$", words))
+
+
 def _is_taken_up(earlier: Cue, like_this: Cue, doc: "Doc") -> bool:
     """As in "its size is like this" and "tiny, like this", but not "tiny and looks like this"."""
     if earlier.told is not Told.STATED:
         return earlier.told is Told.NAMED
     between = doc.text[earlier.end : like_this.start].lower().split()
-    if earlier.aspect is Aspect.POSITION or (earlier.attributive and between):
+    if earlier.aspect is Aspect.POSITION:
+        return not earlier.attributive and earlier.landmark is None and between in ([], [","])
+    if earlier.attributive and between:
         return False
     new_clause = {"and", "but", "is", "are", "look", "looks"} & set(between)
     return like_this.start - earlier.end < _NEAR and not new_clause
@@ -64,10 +80,8 @@ def _is_about_all(like_this: Cue, phrase: Phrase, doc: "Doc") -> bool:
 
 
 def _same_point(first: Cue, second: Cue, doc: "Doc") -> bool:
-    if first.negated != second.negated:
+    if first.negated != second.negated or first.aspect is not second.aspect:
         return False
-    if first.aspect is not second.aspect:  # "arranged in a triangle"
-        return first.told is Told.NAMED and first.aspect is Aspect.ARRANGEMENT and second.aspect is Aspect.SHAPE
     if first.attributive != second.attributive and doc.text[first.end : second.start].strip(" ,"):
         return False
     if first.told is second.told and first.aspect is Aspect.POSITION:

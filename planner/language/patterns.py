@@ -10,7 +10,7 @@ WITHHELD, NAMED, STATED = Told
 
 Entries = Iterator[tuple[str, Cue]]
 
-_THIS_SORT = "(?:this|such an?) (?:(?:kind|sort) of )?"
+_THIS_SORT = "(?:this|such an?|the following) (?:(?:kind|sort) of )?"
 _OUTLINE = "(?:shape|form|outline|silhouette|contour|profile)"
 _PATTERN = "(?:pattern|arrangement|formation|layout|configuration|order)"
 _SPOT = "(?:spot|place|corner|side|area|position|part|direction|end)"
@@ -58,6 +58,8 @@ def _shapes() -> Entries:
     yield r"what(?= .*looks? like)|how(?= [^,.]* looks?\b)", Cue(SHAPE, NAMED)
     like = "(?:shaped like|looks? like|(?:has|have|in) the (?:shape|form) of|resembles?)"
     yield f"{like}(?= an? )|(?:{words.SHAPE_VERBS})s?|arches|{words.VAGUE_SHAPES}", Cue(SHAPE, STATED)
+    end = "(?:at|towards?|near|in) the (?:top|bottom|middle|base|ends?|tip)"
+    yield f"(?:wider?|narrow(?:er)?|thin(?:ner)?|thick(?:er)?|broad(?:er)?) {end}(?: than {end})?", Cue(SHAPE, STATED)
     for value, name in [*words.SHAPES.items(), *words.LIKENESSES.items()]:
         likened = f"(?:{like}|like|forms?|makes?) (?:an?|the) {words.NEAT}(?:letter )?@(?:{name})"
         yield f"{likened}|(?:{name})[- ]shaped?", Cue(SHAPE, STATED, value)
@@ -81,4 +83,4 @@ def _positions() -> Entries:
         if " " in value:
             yield rf"{place}(?: corner)?(?=\W*$)", cue
     for side in words.COLUMNS:
-        yield f"{side}(?= of )", Cue(POSITION, STATED, side)
+        yield f"{side}(?= of )|(?:f[ua]rthest|f[ua]rther) @{side}", Cue(POSITION, STATED, side)

@@ -31,10 +31,11 @@ class Reader:
         doc = parse(text)
         lookup = read_by_rules(doc, self._labels)
         mentions = revised(lookup, self._llm) if self._llm else lookup.mentions
-        for mention in mentions:
-            mention.phrase.cues = merged(mention.phrase, doc)
+        phrases = self._discourse.resolve(mentions)
+        for phrase in phrases:
+            phrase.cues = merged(phrase, doc)
         stressed = tuple(token.idx for token in doc if token.pos_ in _CONTENT and token.text[0].isalnum())
-        return Sentence(text, start, tuple(self._discourse.resolve(mentions)), stressed, _clauses(doc))
+        return Sentence(text, start, tuple(phrases), stressed, _clauses(doc))
 
 
 def _clauses(doc: "Doc") -> tuple[int, ...]:

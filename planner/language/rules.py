@@ -28,4 +28,4 @@ def _unspoken(doc: "Doc", cues: list[Cue]) -> list[Mention]:
         return []
     verbless = not any(token.pos_ in ("VERB", "AUX") for token in doc)
     spans = (words_of(cue, doc) for cue in cues if verbless or (cue.told is Told.WITHHELD and cue.aspect != "position"))
-    return [as_mention(span, Kind.PRONOUN) for span in spans if len(span) > 1][:1]
+    return [as_mention(span, Kind.UNSPOKEN) for span in spans if len(span) > 1][:1]

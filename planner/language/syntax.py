@@ -65,7 +65,8 @@ def _is_really_verb(token: "Token") -> bool:
         return False
     verbal = _VERB.fullmatch(word) or (token.lemma_ in dictionary("verb") and not is_concrete(singular(word)))
     agrees = word.endswith("s") == (singular(subject) == subject)
-    return bool(verbal) and agrees and is_visible(singular(subject)) and not any(map(is_finite, clause_of(token)))
+    has_verb = any(is_finite(other) and other.lower_ not in ("round", "like", "down") for other in clause_of(token))
+    return bool(verbal) and agrees and is_visible(singular(subject)) and not has_verb
 
 
 def _is_really_noun(token: "Token") -> bool:

@@ -37,7 +37,7 @@ SIZES: dict[tuple[str, str | None], str] = {
 CENTIMETRES = {
     "mm|millimet(?:er|re)s?": 0.1,
     "cm|centimet(?:er|re)s?": 1.0,
-    "inch|inches": 2.54,
+    'inch|inches|"(?= (?:long|wide|tall|high|across))': 2.54,
     "ft|foot|feet": 30.48,
     "yards?": 91.44,
     "m|met(?:er|re)s?": 100.0,
@@ -109,6 +109,8 @@ ARRANGEMENTS = {
 ROWS = {"top": "top|upper|topmost|uppermost", "bottom": "bottom|lower|bottommost", "middle": "middle|cent(?:er|re|ral)"}
 COLUMNS = {"left": "left(?:[- ]?most)?", "right": "right(?:[- ]?most)?"}
 PLACES = ROWS | COLUMNS | {f"{row} {side}": f"(?:{words})[- ]{side}" for row, words in ROWS.items() for side in COLUMNS}
+ENDS = ("top", "bottom")
+"""Parts that no detector knows, but that any thing has."""
 RELATIONS = {
     "top": "above|over|on top of|atop",
     "bottom": "below|under|underneath|beneath",
