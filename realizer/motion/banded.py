@@ -19,7 +19,7 @@ _CHUNK = 64
 _MAX_STEPS = 40
 _MAX_RADIANS = 0.6
 """In one step, for one frame."""
-_TOLERANCE = 1e-2
+_TOLERANCE = 0.02
 
 
 class _Model(NamedTuple):
@@ -33,19 +33,16 @@ class _Model(NamedTuple):
 def solve(guess: np.ndarray, goals: Goals, bones: Bones) -> np.ndarray:
     """The (T, 9) angles of least cost near `guess`."""
     linearize, coupling = _linearizer(goals, bones), _smoothness_bands(*guess.shape)
-    angles, model, damping = guess, linearize(guess), 0.3
+    angles, model, damping = guess, linearize(guess), 0.0
     for _ in range(_MAX_STEPS):
         step = _step(model, coupling, damping)
-        trial = linearize(angles + step)
-        if trial.cost >= model.cost:
-            damping = max(10 * damping, 0.1)
-            if damping > 1e4:
-                break
-            continue
-        settled = model.cost - trial.cost < _TOLERANCE * trial.cost
-        angles, model, damping = angles + step, trial, damping / 10
-        if settled:
+        if -np.vdot(model.gradient, step) < _TOLERANCE * model.cost:  # Too little is left to gain.
             break
+        trial = linearize(angles + step)
+        if trial.cost < model.cost:
+            angles, model, damping = angles + step, trial, damping / 10
+        else:
+            damping = max(10 * damping, 0.3)
     return angles
 
 

@@ -41,7 +41,7 @@ _GESTURE_LEXEMES = {
     "YOU": "YOU|DEICTIC|POINT",
     "WAVE": "WAVE|GREET(ING)?|HELLO|(GOOD)?BYE",
     "SHRUG": "SHRUG|WHY|DUNNO",
-    "OFFER": "OFFER|PROPOSE|INFORM|CONDUIT|METAPHORIC",
+    "OFFER": "OFFER|PROPOSE|SUGGEST|ASK|INFORM|CONDUIT|METAPHORIC",
     "NEGATE": "NEGATION|DENY|REFUSE|NO",
 }
 """Our lexeme for the first of these that is a word of a foreign gesture's name."""
