@@ -107,6 +107,14 @@ def test_the_papers_way_is_one_outline(polygons):
     assert all(len(passages(hand)) == 1 for hand in form.hands)
 
 
+def test_a_tables_legs_are_one_line_each():
+    table = thing_of(box(75, 150, 425, 210), box(90, 200, 115, 400), box(385, 200, 410, 400))
+    for hand in shape(table, Manner()).form.hands:
+        leg, _ = passages(hand)
+        dx, dy, _ = np.subtract(*leg.points)
+        assert abs(dx) <= 2 < 30 < dy
+
+
 def test_a_star_stays_one_stroke():
     thing = thing_of(STAR)
     form = shape(thing, Manner()).form

@@ -4,16 +4,14 @@ import pytest
 from planner.scene.measure.curves import area
 from planner.scene.measure.parts import centre_line, parts
 from planner.scene.measure.silhouette import Silhouette
-from tests.planner.masks import LAMP, TREE, TRIANGLE, box, mask_of, oval, random_mask
-
-TABLE = (box(75, 150, 425, 210), box(90, 200, 115, 400), box(385, 200, 410, 400))
+from tests.planner.masks import LAMP, TREE, TRIANGLE, mask_of, oval, random_mask
 
 
 def contour(*polygons):
     return Silhouette.from_mask(mask_of(*polygons)).contour
 
 
-@pytest.mark.parametrize(("polygons", "count"), [([TRIANGLE], 1), (TREE, 2), (LAMP, 3), (TABLE, 3)])
+@pytest.mark.parametrize(("polygons", "count"), [([TRIANGLE], 1), (TREE, 2), (LAMP, 3)])
 def test_things_come_apart_where_they_were_put_together(polygons, count):
     assert len(parts(contour(*polygons))) == count
 
