@@ -40,7 +40,9 @@ class ChatModel:
     def __init__(self, url: str, model: str | None = None, timeout: float | None = None) -> None:
         try:
             parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+            usable = (
+                parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in parts.netloc
+            )
         except ValueError:
             usable = False
         if not usable:

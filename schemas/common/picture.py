@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from schemas.common.errors import InputError
 
@@ -33,13 +33,11 @@ class Picture:
             # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
             with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
                 _check_size(image.size, path)
-                size = _upright_size(image)
-                image.draft(None, _working_size(image.size))  # JPEG decodes straight to a fraction of its size.
-                return cls(_working_pixels(image, size), size, path)
+                size = image.size
+                image.draft(None, _working_size(size))  # JPEG decodes straight to a fraction of its size.
+                return cls(*_decode(image, size), path)
         except UnidentifiedImageError as error:
-            raise InputError(
-                "this is not a picture in a known format, such as JPEG, PNG, WebP or TIFF", path
-            ) from error
+            raise InputError("this is not a picture that can be read; save it as JPEG, PNG or WebP", path) from error
         except Image.DecompressionBombError as error:
             raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path) from error
         except (OSError, ValueError, SyntaxError) as error:
@@ -48,8 +46,7 @@ class Picture:
     @classmethod
     def from_image(cls, image: Image.Image) -> "Picture":
         _check_size(image.size, None)
-        size = _upright_size(image)
-        return cls(_working_pixels(image, size), size)
+        return cls(*_decode(image, image.size))
 
     @classmethod
     def from_array(cls, array: NDArray[np.generic]) -> "Picture":
@@ -87,9 +84,11 @@ def _check_size(size: tuple[int, int], path: Path | None) -> None:
         raise InputError(f"a picture of {size[0]} by {size[1]} pixels is too small or thin to show anything", path)
 
 
-def _upright_size(image: Image.Image) -> tuple[int, int]:
-    sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-    return (image.height, image.width) if sideways else image.size
+def _decode(image: Image.Image, size: tuple[int, int]) -> tuple[NDArray[np.uint8], tuple[int, int]]:
+    upright = ImageOps.exif_transpose(image)
+    if (upright.width > upright.height) != (size[0] > size[1]):  # The tag cannot tell: TIFF's size is turned already.
+        size = size[1], size[0]
+    return _working_pixels(upright, size), size
 
 
 def _working_size(size: tuple[int, int]) -> tuple[int, int]:
@@ -102,7 +101,6 @@ def _eight_bit(values: NDArray[np.generic], white: float) -> NDArray[np.uint8]:
 
 
 def _working_pixels(image: Image.Image, size: tuple[int, int]) -> NDArray[np.uint8]:
-    image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         # Pillow would clip deep greys to white. Cameras fill 12, 14 or 16 bits, so the brightest value sets the depth.
         values = np.nan_to_num(np.asarray(image))

@@ -9,8 +9,8 @@ from schemas.common.picture import Picture
 
 DOUBTFUL = 0.2, 0.45
 """Between these cosines of box and noun, OWL-ViT alone cannot tell whether the noun is there."""
-COSINE_WEIGHT, ANSWER_WEIGHT, BIAS = 17.2, 0.62, -7.0
-"""Log odds that the noun is there, by logistic regression. The bias lets 3% of absent nouns through."""
+COSINE_WEIGHT, ANSWER_WEIGHT, BIAS = 19.4, 0.62, -7.7
+"""Log odds that the noun is there, by logistic regression. The bias lets about one absent noun in 25 through."""
 DETR_SAW_NONE = -1.5
 """Added to those odds. It is no veto: DETR knows photographs only, and a mouse only as a device."""
 

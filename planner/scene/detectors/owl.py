@@ -4,9 +4,10 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from planner.scene import runtime
-from planner.scene.boxes import Detections, Floats, from_centres, instances
+from planner.scene.boxes import Detections, Floats, from_centres, instances, overlaps
 from planner.scene.runtime import torch, transformers
 from schemas.common.models import load_model
 from schemas.common.picture import Picture
@@ -14,11 +15,14 @@ from schemas.common.picture import Picture
 _CLIP = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 _PHRASINGS = ("{}", "a photo of a {}", "a photo of the big {}", "a photo of the little {}", "a drawing of a {}")
 
-RIVAL_GAP = 0.6
-"""A box whose logit is this near the best one's is another instance."""
-TWIN_GAP = 2.0
-TWIN_LIKENESS = 0.8
-"""So is one that is further behind, if it looks this much like the best one."""
+CANDIDATES = 150
+"""Boxes kept from each view."""
+AGREEMENT = 0.6
+"""Boxes that overlap this much back each other up."""
+RIVAL_SHARE = 0.7
+"""A box with this share of the best one's score is another instance."""
+TWIN_SHARE, TWIN_LIKENESS = 0.25, 0.75
+"""So is one with less, if it looks much like the best one."""
 
 
 class Regions(NamedTuple):
@@ -32,13 +36,32 @@ class Regions(NamedTuple):
 
 def detect(picture: Picture, noun: str) -> tuple[Detections, float]:
     """The likeliest boxes, which there always are, and the cosine between the best one and the noun."""
-    regions, query = look(picture), _query(noun)
-    logits = (regions.embeddings @ query + regions.shifts) * regions.scales
-    best = regions.embeddings[logits.argmax()]
-    gaps = logits.max() - logits
-    alike = (gaps < RIVAL_GAP) | ((gaps < TWIN_GAP) & (regions.embeddings @ best > TWIN_LIKENESS))
-    found = Detections(regions.boxes, 1 / (1 + np.exp(-logits.clip(-30))))
-    return instances(found.pick(alike)), float(best @ query / np.linalg.norm(query))
+    query = _query(noun)
+    (plain, plain_looks), (mirrored, mirrored_looks) = (_candidates(view, query) for view in look(picture))
+    cosine = (plain_looks[0] + mirrored_looks[0]) @ query / (2 * np.linalg.norm(query))
+    found, looks = _agreed(plain, mirrored), np.vstack([plain_looks, mirrored_looks])
+    best = found.scores.argmax()
+    shares = found.scores / found.scores[best]
+    alike = (shares > RIVAL_SHARE) | ((shares > TWIN_SHARE) & (looks @ looks[best] > TWIN_LIKENESS))
+    return instances(found.pick(alike)), float(cosine)
+
+
+def _candidates(view: Regions, query: Floats) -> tuple[Detections, Floats]:
+    logits = (view.embeddings @ query + view.shifts) * view.scales
+    order = np.argsort(-logits)[:CANDIDATES]
+    return Detections(view.boxes, 1 / (1 + np.exp(-logits.clip(-20)))).pick(order), view.embeddings[order]
+
+
+def _agreed(a: Detections, b: Detections) -> Detections:
+    """The boxes of both views, each averaged with its best match in the other."""
+    match = overlaps(a.boxes, b.boxes) > AGREEMENT
+    boxes, scores = [], []
+    for own, other, backing in ((a, b, match * b.scores), (b, a, match.T * a.scores)):
+        total = own.scores + backing.max(axis=1)
+        weight = (own.scores / total)[:, None]
+        boxes.append(weight * own.boxes + (1 - weight) * other.boxes[backing.argmax(axis=1)])
+        scores.append(total / 2)
+    return Detections(np.vstack(boxes), np.concatenate(scores))
 
 
 @cache
@@ -50,10 +73,18 @@ def load() -> tuple[Any, Any]:
 
 
 @lru_cache(runtime.PICTURES_KEPT)
-def look(picture: Picture) -> Regions:
+def look(picture: Picture) -> tuple[Regions, Regions]:
+    """The picture, and its mirror image with the boxes turned back. Their errors differ, so the two vote."""
+    plain, mirrored = _regions(picture.as_image()), _regions(ImageOps.mirror(picture.as_image()))
+    boxes = mirrored.boxes.copy()
+    boxes[:, [0, 2]] = 1 - boxes[:, [2, 0]]
+    return plain, mirrored._replace(boxes=boxes)
+
+
+def _regions(image: Image.Image) -> Regions:
     model, _ = load()
     edge, head = model.config.vision_config.image_size, model.class_head
-    grid = model.image_embedder(runtime.as_input(picture.as_image(), (edge, edge), _CLIP))[0].float()
+    grid = model.image_embedder(runtime.as_input(image, (edge, edge), _CLIP))[0].float()
     features = grid.flatten(1, 2)
     boxes, embeddings, shifts, scales = (
         runtime.as_array(output.squeeze())

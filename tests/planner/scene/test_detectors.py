@@ -1,0 +1,102 @@
+"""The choice of detector, and each one's use of transformers against transformers' own processing."""
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+import transformers
+from skimage import data
+
+from planner.scene import Picture, SceneAnalyzer, vlm
+from planner.scene.detectors import grounding_dino, owl
+from schemas.common.errors import InputError
+from schemas.common.models import model_name
+
+COFFEE = Picture.from_array(data.coffee())
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("IMAGGEN_BML_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def tiny_dino(tmp_path, monkeypatch):
+    """The real architecture, small and with random weights, saved as the hub would hold it."""
+    torch.manual_seed(0)
+    config = transformers.GroundingDinoConfig(
+        backbone_config=transformers.SwinConfig(embed_dim=8, depths=[1] * 4, num_heads=[1] * 4, out_indices=[2, 3, 4]),
+        text_config={"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16},
+        d_model=32,
+        encoder_layers=1,
+        decoder_layers=2,
+        encoder_ffn_dim=32,
+        decoder_ffn_dim=32,
+        num_queries=12,
+    )
+    transformers.GroundingDinoForObjectDetection(config).save_pretrained(tmp_path / "dino")
+    transformers.GroundingDinoProcessor(
+        transformers.GroundingDinoImageProcessor(size={"shortest_edge": 128, "longest_edge": 256}),
+        transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased"),
+    ).save_pretrained(tmp_path / "dino")
+    monkeypatch.setenv("IMAGGEN_BML_MODEL_GROUNDING_DINO", str(tmp_path / "dino"))
+    grounding_dino.load.cache_clear()
+    yield
+    grounding_dino.load.cache_clear()
+
+
+def test_grounding_dino_comes_first_and_is_read_as_transformers_reads_it(tiny_dino):
+    model, processor = grounding_dino.load()
+    output = model(**processor(images=COFFEE.as_image(), text=[["coffee cup"]], return_tensors="pt").to(model.device))
+    [expected] = processor.post_process_grounded_object_detection(output, threshold=-1)
+    boxes, scores = grounding_dino.score_boxes(COFFEE, "coffee cup")
+    assert boxes == pytest.approx(expected["boxes"].clamp(0, 1).cpu().numpy(), abs=1e-5)
+    assert scores == pytest.approx(expected["scores"].cpu().numpy(), abs=1e-5)
+
+    analyzer = SceneAnalyzer(notify=pytest.fail)
+    assert analyzer.detector == "grounding-dino"
+    scene = analyzer.open(COFFEE)
+    assert {thing.noun for thing in scene.find("coffee cup")} == {"coffee cup"}
+    assert scene.find("giraffe") == []
+
+
+def test_without_its_weights_there_is_one_notice_and_one_try(monkeypatch):
+    notices, online = [], []
+
+    def refuse(*_, local_files_only):
+        online.append(not local_files_only)
+        raise FileNotFoundError
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    assert [SceneAnalyzer(notify=notices.append).detector for _ in range(2)] == ["compact"] * 2
+    assert len(notices) == sum(online) == 1
+
+
+def test_a_misspelt_detector_is_refused():
+    with pytest.raises(InputError, match="did you mean compact"):
+        SceneAnalyzer("compakt")
+
+
+def test_owl_regions_give_the_models_own_boxes_and_logits():
+    stock = transformers.OwlViTForObjectDetection.from_pretrained(model_name("owl"))
+    processor = transformers.AutoProcessor.from_pretrained(model_name("owl"))
+    with torch.no_grad():
+        output = stock(**processor(images=COFFEE.as_image(), text=["a cup"], return_tensors="pt"))
+    best, view = output.logits.argmax(), owl.look(COFFEE)[0]
+    logit = (view.embeddings[best] @ output.text_embeds[0, 0].numpy() + view.shifts[best]) * view.scales[best]
+    assert logit == pytest.approx(output.logits.max().item(), abs=0.3)
+    assert np.mean(view.boxes[best].reshape(2, 2), axis=0) == pytest.approx(
+        output.pred_boxes[0, best, :2].numpy(), abs=0.01
+    )
+
+
+def test_the_yes_no_check_is_the_models_own_whatever_was_asked_before():
+    model, tokenizer = vlm.load()
+    processor = transformers.AutoProcessor.from_pretrained(model_name("smolvlm"))
+    content = [{"type": "image"}, {"type": "text", "text": "Is there a spoon in the image?"}]
+    prompt = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
+    inputs = processor(text=prompt, images=[COFFEE.as_image()], do_image_splitting=False, return_tensors="pt")
+    yes, no = model(**inputs.to(model.device, model.dtype)).logits[0, -1, tokenizer.encode(" Yes No")].tolist()
+    first = vlm.presence(COFFEE, "spoon")
+    assert first == pytest.approx(yes - no, abs=0.7)
+    assert vlm.presence(COFFEE, "giraffe") < 0 < first == vlm.presence(COFFEE, "spoon")

@@ -1,0 +1,141 @@
+"""The chat client against an HTTP server on this computer. `IMAGGEN_BML_TEST_LLM` adds a real one."""
+
+import base64
+import io
+import json
+import os
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from PIL import Image
+from skimage import data
+
+from planner.llm import ChatModel
+from planner.scene import Picture, SceneAnalyzer
+from schemas.common.errors import InputError
+
+SCHEMA = {"type": "object", "properties": {"present": {"type": "boolean"}}, "required": ["present"]}
+
+
+def answer(text, finish="stop"):
+    return 200, {"choices": [{"message": {"content": text}, "finish_reason": finish}]}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send(200, {"data": [{"id": name} for name in self.server.models]})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers, body))
+        if reply := self.server.reply(body):
+            self.send(*reply)
+
+    def send(self, status, body):
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.url, running.models, running.requests = f"127.0.0.1:{running.server_port}", ["small"], []
+        running.reply = lambda _: answer('{"present": true}')
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+@pytest.mark.parametrize("form", ["{}", "http://{}/", "http://{}/v1", "http://{}/v1/chat/completions"])
+def test_a_request_carries_model_schema_picture_and_key(server, monkeypatch, form):
+    monkeypatch.setenv("IMAGGEN_BML_LLM_KEY", "test-key")
+    result = ChatModel(form.format(server.url)).ask("Is it?", SCHEMA, "Be brief.", Image.new("RGB", (30, 20)))
+    assert result == {"present": True}
+    [(path, headers, body)] = server.requests
+    assert (path, headers["Authorization"], body["model"]) == ("/v1/chat/completions", "Bearer test-key", "small")
+    assert body["response_format"]["json_schema"]["schema"] == SCHEMA
+    picture, text = body["messages"][1]["content"]
+    assert Image.open(io.BytesIO(base64.b64decode(picture["image_url"]["url"].split(",")[1]))).size == (30, 20)
+    assert text["text"] == "Is it?"
+
+
+def test_one_of_several_models_has_to_be_named(server):
+    server.models = ["gemma3:4b", "llama3.3"]
+    with pytest.raises(InputError, match="#gemma3:4b"):
+        ChatModel(server.url).ask("Is it?", SCHEMA)
+    ChatModel(f"{server.url}#gemma3:4b").ask("Is it?", SCHEMA)
+    assert server.requests[0][2]["model"] == "gemma3:4b"
+
+
+def test_a_fenced_answer_is_read(server):
+    server.reply = lambda _: answer('```json\n{"present": false}\n```')
+    assert ChatModel(server.url).ask("Is it?", SCHEMA) == {"present": False}
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (answer("Yes,\nit is."), "Yes, it is.*not JSON"),
+        (answer('{"present": "maybe"}'), "not of type 'boolean'"),
+        (answer('{"pres', "length"), "cut its answer short"),
+        (answer(None), "holds no answer"),
+        ((200, b"<html>"), "does not speak"),
+        ((404, {"error": {"message": "no such model"}}), "404: no such model"),
+        ((401, b""), "IMAGGEN_BML_LLM_KEY"),
+        ((302, b""), "302"),
+        (None, "cannot be reached"),
+    ],
+)
+def test_a_bad_reply_is_explained(server, reply, cause):
+    server.reply = lambda _: reply
+    with pytest.raises(InputError, match=cause):
+        ChatModel(server.url).ask("Is it?", SCHEMA)
+
+
+def test_a_silent_server_times_out_and_a_closed_one_is_named():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        model = ChatModel(f"127.0.0.1:{silent.getsockname()[1]}#small", timeout=0.2)
+        with pytest.raises(InputError, match="cannot be reached"):
+            model.ask("Is it?", SCHEMA)
+        silent.listen()
+        with pytest.raises(InputError, match=r"did not answer in 0\.2 s"):
+            model.ask("Is it?", SCHEMA)
+
+
+@pytest.mark.parametrize("url", ["", "ftp://localhost", "http://localhost:port", "http://", "local host"])
+def test_what_is_no_address_is_refused_at_once(url):
+    with pytest.raises(InputError, match="not the address"):
+        ChatModel(url)
+
+
+def test_the_inventory_keeps_what_is_concrete_confirmed_and_found(server):
+    def reply(body):
+        question = body["messages"][0]["content"][1]["text"]
+        if question.startswith("Is there"):
+            return answer(json.dumps({"present": "spoon" not in question}))
+        return answer(json.dumps({"objects": ["Cups", "a spoon", "happiness", "giraffe"]}))
+
+    server.reply = reply
+    assert SceneAnalyzer("compact", server.url).open(Picture.from_array(data.coffee())).inventory() == ["cup"]
+
+
+def test_a_model_without_eyes_leaves_the_inventory_to_smolvlm(server):
+    server.reply, notices = lambda _: (500, {"error": {"message": "image input is not supported"}}), []
+    scene = SceneAnalyzer("compact", server.url, notify=notices.append).open(Picture.from_array(data.coffee()))
+    assert "cup" in scene.inventory()
+    assert len(notices) == 1
+    assert "image input is not supported" in notices[0]
+
+
+@pytest.mark.skipif("IMAGGEN_BML_TEST_LLM" not in os.environ, reason="needs a chat server with a vision model")
+def test_a_real_server_sees_the_cat():
+    scene = SceneAnalyzer("compact", os.environ["IMAGGEN_BML_TEST_LLM"], notify=pytest.fail)
+    assert "cat" in scene.open(Picture.from_array(data.chelsea())).inventory()
