@@ -22,7 +22,7 @@ from planner.scene import Scene
 from schemas.common.audio import read_audio
 from schemas.common.errors import InputError
 from schemas.common.voiced import RATE
-from schemas.limits import MAX_TEXT_CHARACTERS
+from schemas.limits import MAX_BEHAVIORS, MAX_TEXT_CHARACTERS
 from schemas.plan import Block, Plan
 
 _EXPLAINED = 12
@@ -55,6 +55,8 @@ class Conversation:
         self._blocks += 1
         writer = BlockWriter(text, tempo, slots, beat_words(sentences, slots, tempo))
         block = writer.block(f"b{self._blocks}", self._named(self.scene.picture.path), self._named(audio))
+        if len(block.behaviors) > MAX_BEHAVIORS:
+            raise InputError(f"the text needs more than the {MAX_BEHAVIORS:,} behaviours that a plan may have; split it")
         return replace(block, composition="APPEND")
 
     def plan(self, text: str | None = None, audio: Path | str | None = None) -> Plan:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from planner.gestures import tact
@@ -108,7 +109,7 @@ class Chooser:
         self._shown.add(things, cue, manner)
         anchor = phrase.focus if _is_shown_as_named(phrase, cue, sentence) else cue.anchor
         return Intent(
-            depict,
+            cache(depict),
             manner,
             need,
             words=words,
