@@ -9,14 +9,16 @@ from schemas import Block, Form, Gesture, Hand, Mark, Plan, Pointing, Speech, St
 OPENINGS = ("Visitors always remember", "Older pictures clearly show", "Nobody here expected", "Our guide described")
 THINGS = ("the bridge", "a window", "the fountain", "that lantern", "the doorway", "a statue", "the garden")
 ENDINGS = ("which you can see from the square", "as it has been for many years", "and it is still the same today")
+ADVERBS = ("just", "quite", "nearly", "much", "roughly", "rather", "almost", "simply", "even", "only")
 
 
-def talk(seed: int, sentences: int) -> Plan:
-    """Each sentence has one gesture and a few beats, and lasts about six seconds."""
+def talk(seed: int, sentences: int, brief: bool = False) -> Plan:
+    """Each sentence has one gesture and a few beats, and lasts about six seconds; a brief one, three."""
     rng, behaviors = random.Random(seed), []
     for number in range(sentences):
         opening = f"{rng.choice(OPENINGS)} {rng.choice(THINGS)} "
-        text, name = f"{opening}like this, {rng.choice(ENDINGS)}.", f"s{number}"
+        ending = f"{rng.choice(ADVERBS)} so." if brief else f"like this, {rng.choice(ENDINGS)}."
+        text, name = opening + ending, f"s{number}"
         stressed = [word.start() for word in re.finditer(r"\w{5,}", text)]
         marks = (Mark("show", len(opening)), *(Mark(f"w{offset}", offset) for offset in stressed))
         behaviors += [Speech(id=name, text=text, marks=marks), gesture(rng, f"g{number}", SyncRef(name, "show"))]

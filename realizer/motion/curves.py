@@ -18,8 +18,8 @@ def ramp(times: np.ndarray, start: float, end: float) -> np.ndarray:
 
 
 def plateau(times: np.ndarray, start: float, ready: float, relax: float, end: float) -> np.ndarray:
-    """1 from `ready` to `relax`, and 0 outside `start` to `end`."""
-    return ramp(times, start, ready) * (1 - ramp(times, relax, end))
+    """1 from `ready` to `relax`, and 0 outside `start` to `end`, which is infinite for a shift."""
+    return ramp(times, start, ready) * (1 - ramp(times, relax, end) if np.isfinite(end) else 1)
 
 
 def frames_within(times: np.ndarray, start: float, end: float) -> slice:

@@ -8,7 +8,7 @@ from realizer.lexicon.targets import TARGETS
 from realizer.motion.curves import frames_within, plateau, smoothed
 from realizer.motion.paths import hand_path
 from realizer.motion.space import transformed, world_from_plan
-from realizer.motion.stance import SPINE, share_of
+from realizer.motion.stance import SPINE
 from realizer.schedule.timeline import Event, Timeline
 from schemas import Gaze, HeadDirectionShift
 
@@ -32,9 +32,9 @@ def add_gaze(clip: Clip, timeline: Timeline, events: list[Event]) -> np.ndarray:
     looks = [event for event in events if isinstance(event.behavior, Gaze | HeadDirectionShift)]
     hands = _hands(timeline, times) if any(event.target is None for event in looks) else np.zeros((len(times), 3))
     for event in sorted(looks, key=lambda event: ("relax" in event.times, event.start)):
-        frames = frames_within(times, event.start, event.end if "relax" in event.times else np.inf)
+        frames = frames_within(times, event.envelope[0], event.envelope[-1])
         wanted = _pitch_yaw((hands[frames] if event.target is None else np.array([event.target])) - _EYES_AT)
-        share = share_of(event, times[frames])[:, None]
+        share = plateau(times[frames], *event.envelope)[:, None]
         if not isinstance(gaze := event.behavior, Gaze):
             head[frames] += (wanted - head[frames]) * share
             continue
@@ -67,14 +67,12 @@ def _hands(timeline: Timeline, times: np.ndarray) -> np.ndarray:
     """Between the hands that gesture; at the listener when none does."""
     listener = np.array(TARGETS["LISTENER"], dtype=float)
     total, weight = np.tile(listener * 1e-3, (len(times), 1)), np.full((len(times), 1), 1e-3)
-    for event in timeline.events:
+    for event in (event for event in timeline.events if event.form):
         frames = frames_within(times, event.start, event.end)
-        share = plateau(times[frames], event.start, event.times.get("ready", 0), event.times.get("relax", 0), event.end)
+        share = plateau(times[frames], *event.envelope)[:, None] * (0.1 if event.is_beat else 1)
         for side in event.sides:
-            total[frames] += (
-                hand_path(*event.hand(side), times[frames]) * share[:, None] * (0.1 if event.is_beat else 1)
-            )
-            weight[frames] += share[:, None] * (0.1 if event.is_beat else 1)
+            total[frames] += hand_path(*event.hand(side), times[frames]) * share
+            weight[frames] += share
     return smoothed(total / weight, 0.2)
 
 

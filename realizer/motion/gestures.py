@@ -82,15 +82,15 @@ def _add_run(
     def shapes(grip: Grip) -> HandShape:
         return shape_of(skeleton, arm.side, grip.shape or "RELAXED")
 
+    (start, ready, _, _), (_, _, relax, end) = run[0].envelope, run[-1].envelope
     # The margins may lie outside the clip, where its first and last frames stand in.
-    numbers = np.arange(np.floor((run[0].start - _MARGIN) * RATE), np.ceil((run[-1].end + _MARGIN) * RATE) + 1)
+    numbers = np.arange(np.floor((start - _MARGIN) * RATE), np.ceil((end + _MARGIN) * RATE) + 1)
     times, rows = numbers / RATE, np.clip(numbers.astype(int), 0, len(clip.poses) - 1)
     before = clip.poses[rows]
     rest = arm.from_rotvecs(before[:, arm.joints])
     goals = run_goals(run, arm, shapes, times, chest_from_plan[rows], rest, other_palm[rows])
     rotvecs = arm.as_rotvecs(solve(first_guess(goals), goals, arm.bones))
 
-    start, ready, relax, end = run[0].start, run[0].times["ready"], run[-1].times["relax"], run[-1].end
     share = plateau(times, start, ready, relax, end)[:, None, None]
     # Nine angles cannot hold all of a captured arm's pose. What they miss fades out as the gesture takes over.
     remainder = compose(-arm.as_rotvecs(rest), before[:, arm.joints])
@@ -98,5 +98,5 @@ def _add_run(
     spans = [held for event in run for held in grips(event, arm.side)]
     fingers = blended(spans, times, lambda grip: shapes(grip).rotvecs.ravel()).reshape(-1, 15, 3)
     before[:, finger_joints(arm.side)] += (fingers - before[:, finger_joints(arm.side)]) * share
-    inside = (times > start) & (times < end) | (share[:, 0, 0] == 1)
+    inside = (times > start) & (times < end) & (numbers == rows)
     clip.poses[rows[inside]] = before[inside]

@@ -91,7 +91,7 @@ def run_goals(
     target, palm, fingers = np.zeros((3, len(times), 3))
     target_weight, palm_weight, fingers_weight = np.zeros((3, len(times), 1))
     known, known_weight = rest.copy(), np.zeros_like(rest)
-    known_weight[(times <= run[0].start) | (times >= run[-1].end)] = _REST_WEIGHT
+    known_weight[(times <= run[0].envelope[0]) | (times >= run[-1].envelope[-1])] = _REST_WEIGHT
 
     for event in run:
         frames = _covering(times, event.times["ready"], event.times["relax"])

@@ -6,7 +6,7 @@ from realizer.body.clip import Clip
 from realizer.body.rotations import blend, compose
 from realizer.body.skeleton import JOINT, Skeleton, joint
 from realizer.motion.arm import HANGING, Angles
-from realizer.motion.curves import RATE, drift, plateau, ramp
+from realizer.motion.curves import RATE, drift, plateau
 from realizer.motion.gestures import arm_of, shape_of
 from realizer.motion.hand_shapes import finger_joints
 from realizer.schedule.timeline import Event
@@ -61,7 +61,7 @@ def add_postures(clip: Clip, skeleton: Skeleton, events: list[Event]) -> None:
         return
     feet, lean = _feet(clip, skeleton), np.zeros(len(clip.poses))
     for event, posture in sorted(postures, key=lambda pair: ("relax" in pair[0].times, pair[0].start)):
-        share = share_of(event, clip.times)
+        share = plateau(clip.times, *event.envelope)
         for joints, rotvecs in _joint_poses(posture, skeleton):
             now = clip.poses[:, joints]
             clip.poses[:, joints] = blend(now, np.broadcast_to(rotvecs, now.shape), share[:, None, None])
@@ -79,13 +79,6 @@ def pin_root(clip: Clip, skeleton: Skeleton) -> None:
     """Move the root so that the feet stay on the floor at the origin."""
     ankles = skeleton.rest[[joint(side, "ankle") for side in SIDES]].mean(axis=0)
     clip.trans[:] += ankles - (0, skeleton.floor, 0) - _feet(clip, skeleton)
-
-
-def share_of(event: Event, times: np.ndarray) -> np.ndarray:
-    """How far a gaze, a posture or a shift has taken over."""
-    if "relax" not in event.times:
-        return ramp(times, event.start, event.end)
-    return plateau(times, event.start, event.times["ready"], event.times["relax"], event.end)
 
 
 def _joint_poses(posture: Posture, skeleton: Skeleton) -> list[tuple[list[int], np.ndarray]]:

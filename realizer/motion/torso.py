@@ -13,6 +13,8 @@ from schemas.space import sign
 
 _HEAD_AXES = {"NOD": (0.36, 0, 0), "SHAKE": (0, 0.45, 0), "TILT_LEFT": (0, 0, -0.45), "TILT_RIGHT": (0, 0, 0.45)}
 """Radians at an `amount` of 1."""
+_LEAST_SWING = 0.12
+"""Seconds."""
 
 
 def follow_hands(clip: Clip, timeline: Timeline) -> None:
@@ -22,7 +24,7 @@ def follow_hands(clip: Clip, timeline: Timeline) -> None:
         frames = frames_within(times, event.start, event.end)
         for side in event.sides:
             x, y, z = np.clip(hand_path(*event.hand(side), times[frames]), -70, 70).T
-            share = plateau(times[frames], event.start, event.times["ready"], event.times["relax"], event.end)
+            share = plateau(times[frames], *event.envelope)
             wanted = np.stack([0.0003 * (z - 30 - y), 0.0022 * (x - sign(side) * z), 0.0004 * sign(side) * (y + 30)], 1)
             turn[frames] += wanted * share[:, None] * (0.4 if event.is_beat else 1.0)
     turn = smoothed(turn, 0.2)
@@ -49,13 +51,17 @@ def add_head_gestures(clip: Clip, timeline: Timeline) -> None:
     for event in timeline.events:
         if not isinstance(head := event.behavior, Head):
             continue
-        start, ready, _, stroke, stroke_end, relax, end = event.times.values()
+        start, ready, relax, end = event.envelope
         frames = frames_within(times, start, end)
         if head.lexeme.startswith("TILT"):
             swing = plateau(times[frames], start, ready, relax, end)
         else:
             back = -0.25 if head.lexeme == "NOD" else -0.8
-            peaks = np.linspace(stroke, stroke_end, 2 * head.repetition)
+            stroke, swings = event.times["stroke"], 2 * head.repetition - 1
+            peaks = np.linspace(stroke, max(event.times["strokeEnd"], stroke + swings * _LEAST_SWING), swings + 1)
+            ready = min(ready, stroke - _LEAST_SWING)
+            start, end = min(event.start, ready - _LEAST_SWING), max(event.end, peaks[-1] + _LEAST_SWING)
+            frames = frames_within(times, start, end)
             knots, levels = [start, ready, *peaks, end], [0, back / 2, *[1, back] * head.repetition, 0]
             position = np.interp(times[frames], knots, np.arange(len(knots)))
             eased = np.floor(position) + (1 - np.cos(np.pi * (position % 1))) / 2

@@ -101,7 +101,7 @@ def link(events: list[Event]) -> list[Event]:
     pairs = [(a, b, side) for side in SIDES for a, b in pairwise(on_side(events, side))]
     for first, second, side in pairs:
         near = second.times["ready"] - first.times["relax"] < _FLOW_SECONDS
-        if not (first.end > second.start + 1e-3 or (near and "end" not in first.firm and "start" not in second.firm)):
+        if not (_overlap(first, second) or (near and "end" not in first.firm and "start" not in second.firm)):
             continue
         flows[first].add(side)
         early, late, needed = times[first], times[second], passage_seconds(first, second, side)
@@ -140,8 +140,12 @@ def _arrives(event: Event) -> float:
     return event.times["ready" if "ready" in event.firm else "strokeStart"]
 
 
+def _overlap(first: Event, second: Event) -> bool:
+    return first.envelope[-1] > second.envelope[0] + 1e-3
+
+
 def _fits(first: Event, second: Event, side: str) -> bool:
-    if first.end <= second.start + 1e-3:
+    if not _overlap(first, second):
         return True
     needed = passage_seconds(first, second, side)
     if first.is_beat != second.is_beat:  # A beat never hurries a gesture that means something.

@@ -13,14 +13,11 @@ from realizer.schedule.overlaps import allot, link, on_side
 from realizer.schedule.resolve import Known, Resolver
 from realizer.schedule.retime import Reference, beat_reference, retime
 from realizer.schedule.strokes import point_times
-from realizer.schedule.timeline import Event, Timeline
+from realizer.schedule.timeline import RUSHED, Event, Timeline
 from schemas import Block, InputError, Plan, Problem, WarningType
 from schemas.form import SIDES
 from schemas.limits import MAX_SECONDS
 from schemas.pace import natural_phases
-
-_RUSHED = 0.6
-"""A phase that gets less than this share of its natural time is reported."""
 
 
 def schedule(
@@ -127,7 +124,7 @@ class _Scheduler:
                 ("strokeStart", "strokeEnd", natural.stroke, moves),
                 ("relax", "end", natural.retraction, not event.flows),
             ):
-                if applies and (given := times[end] - times[begin]) < _RUSHED * needed:
+                if applies and (given := times[end] - times[begin]) < RUSHED * needed:
                     cause = f"{begin} to {end} has {given:.2f} s and needs {needed:.2f} s"
                     self._cues[event.id].warn(WarningType.INEXACT, f"{event.behavior.id} is rushed: {cause}")
 

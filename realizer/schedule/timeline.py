@@ -1,12 +1,18 @@
 """A resolved schedule. Times are seconds from the time zero that motion, audio and feedback share."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from realizer.speech.utterance import Utterance, Word
 from schemas.common.errors import Problem
 from schemas.form import Form, Hand, Vector
-from schemas.plan import Behavior, Gesture
+from schemas.pace import natural_phases
+from schemas.plan import Behavior, Gesture, Posture
+
+RUSHED = 0.6
+"""The least share of its natural time in which a phase can be performed."""
+_LEAST_SECONDS, _LEAST_POSTURE_SECONDS = 0.25, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,17 @@ class Event:
     @property
     def sides(self) -> tuple[str, ...]:
         return tuple(hand.side for hand in self.form.hands) if self.form else ()
+
+    @cached_property
+    def envelope(self) -> tuple[float, float, float, float]:
+        """When the body sets off, arrives, leaves and is back. It sets off early or is back late rather than jump."""
+        ready, relax = self.times.get("ready", self.end), self.times.get("relax", math.inf)
+        least = _LEAST_POSTURE_SECONDS if isinstance(self.behavior, Posture) else _LEAST_SECONDS
+        there = back = least
+        if self.form:
+            natural = natural_phases(self.form)
+            there, back = RUSHED * natural.preparation, RUSHED * natural.retraction
+        return min(self.start, ready - there), ready, relax, max(self.end, relax + back)
 
     def hand(self, side: str) -> tuple[Hand, list[list[float]]]:
         """That side's hand of the form, and its point times."""

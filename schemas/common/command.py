@@ -1,5 +1,6 @@
 """What all commands share: one line and exit status 2 for unusable input."""
 
+import signal
 import sys
 from typing import Any
 
@@ -23,6 +24,7 @@ class Command(click.Command):
         self.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # Unwind, so that no partial file is left.
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}) or 0)
         except click.Abort:
