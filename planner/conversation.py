@@ -56,7 +56,9 @@ class Conversation:
         writer = BlockWriter(text, tempo, slots, beat_words(sentences, slots, tempo))
         block = writer.block(f"b{self._blocks}", self._named(self.scene.picture.path), self._named(audio))
         if len(block.behaviors) > MAX_BEHAVIORS:
-            raise InputError(f"the text needs more than the {MAX_BEHAVIORS:,} behaviours that a plan may have; split it")
+            raise InputError(
+                f"the text needs more than the {MAX_BEHAVIORS:,} behaviours that a plan may have; split it"
+            )
         return replace(block, composition="APPEND")
 
     def plan(self, text: str | None = None, audio: Path | str | None = None) -> Plan:

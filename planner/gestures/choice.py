@@ -39,7 +39,9 @@ class Chooser:
         described_later = {phrase.antecedent for phrase in phrases if tact.asked_for(phrase)}
         intents: list[Intent] = []
         for sentence in sentences:
-            has_a_point = self._tactful and any(map(tact.asked_for, sentence.phrases))
+            has_a_point = self._tactful and any(
+                tact.asked_for(one) or one in described_later for one in sentence.phrases
+            )
             for phrase in sentence.phrases:
                 if cues := tact.asked_for(phrase):
                     wishes = self._described(phrase, cues, sentence)

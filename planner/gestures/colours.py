@@ -29,6 +29,7 @@ _TRACE = 0.01
 
 
 def with_colour(things: list[Thing], words: Sequence[str], plural: bool, picture: Picture) -> list[Thing]:
+    """None, if no instance has the colour that the words name."""
     named = [names for names in _COLOURS if set(names.split()) & set(words)]
     if not named or not things:
         return things

@@ -1,11 +1,13 @@
 """From a phrase to the things in the picture that it means."""
 
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from planner.gestures.colours import with_colour
 from planner.gestures.forms import PLACES, place_of
-from planner.gestures.instances import by_landmark, by_modifiers, by_order, by_place
+from planner.gestures.instances import by_landmark, by_order, by_place, by_scale, has_scale
 from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Told
 from planner.language.vocabulary import ENDS
 from planner.scene import Scene, Thing
@@ -52,16 +54,19 @@ class Grounder:
 
     def _narrowed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
         last = self._last.get(things[0].noun)
-        if {"other", "another", "next"} & {*phrase.modifiers, phrase.text.lower().split()[-1]}:
-            things = [thing for thing in things if thing is not last]
+        if {"other", "another", "next"} & {*phrase.modifiers, phrase.text.lower().split()[-1]} or phrase.text == "one":
+            things = [thing for thing in things if thing is not last] or things[: phrase.text == "one"]
         elif last in things and not phrase.plural:
             things = [last, *(thing for thing in things if thing is not last)]
         words = [*phrase.modifiers, *(_DEPTHS[cue.value] for cue in phrase.cues if cue.value in _DEPTHS)]
-        things = by_modifiers(things, words, phrase.plural, self._scene.picture)
+        things = with_colour(things, words, phrase.plural, self._scene.picture)
+        # "The cars are at the top" is about all of them. "The biggest window on the left" is one of those there.
+        several = phrase.plural or has_scale(words)
         for cue in phrase.cues:
-            if things and cue.aspect is Aspect.POSITION and cue.value not in (None, *_DEPTHS) and not cue.negated:
-                things = self._placed(things, phrase, cue)
-        return by_order(things, phrase.modifiers)
+            placing = cue.aspect is Aspect.POSITION and cue.value not in (None, *_DEPTHS) and not cue.negated
+            if things and placing and (cue.attributive or not phrase.plural or phrase.modifiers[:1] != ("the",)):
+                things = self._placed(things, cue, phrase.modifiers, several)
+        return by_order(by_scale(things, words, phrase.plural), phrase.modifiers)
 
     def _end_of(self, whole: Thing, end: str) -> Thing:
         """Its top or bottom third."""
@@ -71,20 +76,20 @@ class Grounder:
         mask[third] = whole.mask[third]
         return Thing(whole.noun, self._scene.picture.box_of(mask), whole.score, mask)
 
-    def _placed(self, things: list[Thing], phrase: Phrase, cue: Cue) -> list[Thing]:
+    def _placed(self, things: list[Thing], cue: Cue, words: Sequence[str], several: bool) -> list[Thing]:
         if cue.landmark is None:
             # "The right tower" is not the only one found, if that stands far on the left.
             said, seen = PLACES[str(cue.value)], place_of(things)
             opposed = any((word - 0.5) * (at - 0.5) < -0.08 for word, at in zip(said, seen, strict=True))
             if len(things) == 1 and opposed and cue.attributive:
                 return []
-            return by_place(things, str(cue.value), phrase.modifiers, phrase.plural)
+            return by_place(things, str(cue.value), words, several)
         if len(things) == 1 and cue.value in (INSIDE, "near"):
             return things  # Nothing to choose between, so the landmark need not be looked for.
         landmarks = self.things(cue.landmark) if cue.landmark.nouns or cue.landmark.antecedent else []
         if len(landmarks) > 1 and cue.landmark.antecedent:
             landmarks = landmarks[:1]
-        return by_landmark(things, str(cue.value), landmarks, phrase.plural) if landmarks else things
+        return by_landmark(things, str(cue.value), landmarks, several) if landmarks else things
 
     def _main_nouns(self, phrase: Phrase) -> list[str]:
         """ "It looks like this", with nothing named before, is about what stands out in the picture."""

@@ -1,11 +1,10 @@
-"""Which instances of a noun a phrase means: "the left tower", "the biggest window", "the red cup"."""
+"""Which instances of a noun a phrase means: "the left tower", "the biggest window"."""
 
 import math
 from collections.abc import Callable, Sequence
 
-from planner.gestures.colours import with_colour
 from planner.language.phrase import INSIDE
-from planner.scene import Picture, Thing
+from planner.scene import Thing
 
 Key = Callable[[Thing], float]
 """The instance that scores highest is the one meant."""
@@ -51,9 +50,12 @@ _SCALES: list[tuple[Key, str, str]] = [
 _ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5, "last": -1}
 
 
-def by_modifiers(things: list[Thing], words: Sequence[str], plural: bool, picture: Picture) -> list[Thing]:
-    """None, if no instance has the colour that is named."""
-    things = with_colour(things, words, plural, picture)
+def has_scale(words: Sequence[str]) -> bool:
+    return any(word in f"{more} {less}".split() for _, more, less in _SCALES for word in words)
+
+
+def by_scale(things: list[Thing], words: Sequence[str], plural: bool) -> list[Thing]:
+    """The biggest, the shortest, the nearest."""
     for key, more, less in _SCALES:
         direction = bool(set(more.split()) & set(words)) - bool(set(less.split()) & set(words))
         if direction and things:
@@ -93,6 +95,8 @@ def by_landmark(things: list[Thing], relation: str, landmarks: Sequence[Thing], 
     ranked = sorted(gaps, key=gaps.__getitem__)
     if relation == INSIDE and (touching := [thing for thing in things if gaps.get(thing) == 0]):
         return touching
+    if plural and ranked and not (across or down):
+        return [thing for thing in ranked if gaps[thing] <= (gaps[ranked[0]] + gaps[ranked[-1]]) / 2 + _length(thing)]
     return ranked if plural else ranked[:1]
 
 

@@ -48,7 +48,12 @@ def asked_for(phrase: Phrase) -> list[Cue]:
     """The cues that ask for a gesture. "The left" does so only if nothing else is said of the tower."""
     if phrase.negated:
         return []
-    cues = [cue for cue in phrase.cues if not cue.negated]
+    # "High up, near the middle" is one place.
+    places = [
+        cue for cue in phrase.cues if cue.aspect is Aspect.POSITION and cue.told is Told.STATED and not cue.negated
+    ]
+    place = max(places, key=lambda cue: (not cue.attributive, cue.value != INSIDE), default=None)
+    cues = [cue for cue in phrase.cues if not cue.negated and (cue not in places or cue is place)]
     if any(not cue.attributive for cue in phrase.cues) or phrase.background or phrase.doubtful:
         return [cue for cue in cues if not cue.attributive]
     cues = [cue for cue in cues if cue.value != INSIDE]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _FILLER = re.compile(
     r"(?:[\s,:(—–-]|\b(?:about|roughly|around|just|right|something|somewhat|more or less|kind of|sort of|a bit|"
-    r"a little|all|both|each|maybe|perhaps|very|quite|rather|only|way|up|down|\w+ly)\b)*"
+    r"a little|all|both|each|maybe|perhaps|very|quite|rather|only|way|up|down|over|\w+ly)\b)*"
 )
 
 
@@ -71,8 +71,10 @@ class Attacher:
         gap = lookup.between(before.phrase.end, cue.start)
         if (before.head.tag_ == "PRP$" or gap.startswith("'")) and len(gap.split()) < 3 and first.pos_ == "NOUN":
             return _Owner(before)  # "its shape", "the cup's size"
-        if _FILLER.fullmatch(gap) or self._carries_on(before, cue):
+        if _FILLER.fullmatch(gap):
             return self._neighbour(cue, words, before, "," in gap)
+        if self._carries_on(before, cue):
+            return _Owner(self._host.get(before, before), before.phrase.cues[-1].attributive)
         return self._predicated(cue, words, before)
 
     def _ahead(self, cue: Cue, words: "Span") -> _Owner:

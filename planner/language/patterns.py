@@ -16,7 +16,7 @@ _PATTERN = "(?:pattern|arrangement|formation|layout|configuration|order)"
 _SPOT = "(?:spot|place|corner|side|area|position|part|direction|end)"
 _OF_PICTURE = "(?: of (?:the|this|that|my|our) (?:picture|photo|photograph|image|frame|scene|screen|painting|shot))?"
 _AT = (
-    "(?:(?:f[ua]rthest|f[ua]rther|far|off|over|up|down) )?"
+    "(?:(?:f[ua]rthest|f[ua]rther|far|off) )?"
     "(?:on|to|at|in|towards?|near|along|from|takes? up|fills?|occup(?:y|ies)) (?:the|your|my) (?:far |very )?"
 )
 
@@ -48,6 +48,7 @@ def _arrangements() -> Entries:
     yield f"{_THIS_SORT}{_PATTERN}|this (?:far apart|close together)", Cue(ARRANGEMENT, WITHHELD)
     verbs = "arranged?|laid out|set out|organi[sz]ed|grouped|distributed|spaced|clustered|aligned"
     yield f"{_PATTERN}|{verbs}", Cue(ARRANGEMENT, NAMED)
+    yield f"piled|heaped|bunched|{words.IN}@(?:pile|heap|cluster|bunch|group)", Cue(ARRANGEMENT, STATED)
     for value, pattern in words.ARRANGEMENTS.items():
         yield pattern, Cue(ARRANGEMENT, STATED, value)
 

@@ -89,19 +89,19 @@ VAGUE_SHAPES = (
 POSTURE_VERBS = "be|stand|sit|lie|hang|go|run|grow|float|fly|swim|graze|rest|come|walk"
 
 _LINE = "(?:rows?|lines?|queue)"
-NEAT = "(?:(?:long|neat|straight|single|perfect|big|large|small|wide|tight|rough|tidy|tall) )*"
-_IN = f"(?:in|into|along|form|forms|formed|forming|make|makes|making) (?:an? |one )?{NEAT}"
+NEAT = "(?:(?:long|neat|straight|single|perfect|big|large|small|little|wide|tight|rough|tidy|tall) )*"
+IN = f"(?:in|into|along|form|forms|formed|forming|make|makes|making) (?:an? |one )?{NEAT}"
 ARRANGEMENTS = {
-    "row": f"{_IN}(?:horizontal )?@{_LINE}|{NEAT}(?:horizontal )?@{_LINE}(?= of)|lined up|lines? up|side by side|"
+    "row": f"{IN}(?:horizontal )?@{_LINE}|{NEAT}(?:horizontal )?@{_LINE}(?= of)|lined up|lines? up|side by side|"
     "next to (?:each other|one another)|one (?:after|behind) (?:another|the other)|horizontally|in single file|"
     "(?:from )?left to right",
-    "column": f"{_IN}@(?:column|stack|pile|vertical {_LINE})|{NEAT}@(?:column|stack|vertical {_LINE})(?= of)|stacked|"
-    "piled|vertically|(?:one )?(?:on top of|above) (?:each other|one another|the other|another)",
-    "diagonal": f"(?:{_IN}|on (?:a|the) )@diagonal(?: {_LINE})?|diagonal {_LINE}|diagonally",
-    "ring": f"{_IN}@(?:circle|ring)|{NEAT}@(?:circle|ring)(?= of)|surround(?:s|ing|ed(?= by))?|encircl(?:es?|ing)|"
+    "column": f"{IN}@(?:column|stack|vertical {_LINE})|{NEAT}@(?:column|stack|vertical {_LINE})(?= of)|stacked|"
+    "vertically|(?:one )?(?:on top of|above) (?:each other|one another|the other|another)",
+    "diagonal": f"(?:{IN}|on (?:a|the) )@diagonal(?: {_LINE})?|diagonal {_LINE}|diagonally",
+    "ring": f"{IN}@(?:circle|ring)|{NEAT}@(?:circle|ring)(?= of)|surround(?:s|ing|ed(?= by))?|encircl(?:es?|ing)|"
     "(?:all )?@around(?= the)",
-    "arc": f"{_IN}@(?:arc|semi-?circle|half[- ]circle)|{NEAT}@(?:arc|semi-?circle)(?= of)",
-    "grid": f"{_IN}@(?:grid|rows and columns)|{NEAT}@grid(?= of)",
+    "arc": f"{IN}@(?:arc|semi-?circle|half[- ]circle)|{NEAT}@(?:arc|semi-?circle)(?= of)",
+    "grid": f"{IN}@(?:grid|rows and columns)|{NEAT}@grid(?= of)",
     "scatter": "scatter(?:ed)?|strewn|dotted|spread (?:out|around|across|over)|all over(?: the place)?|everywhere|"
     "randomly|at random|here and there",
 }
