@@ -5,12 +5,13 @@ from itertools import cycle
 
 import numpy as np
 from PIL import Image
+from scipy.interpolate import CubicSpline
 
 from planner.explain.panel import GREY, SIDE_COLOURS, Panel, sheet
 from planner.gestures.forms.arrangements import centres_of
 from planner.gestures.forms.places import corners
 from planner.scene.measure.axes import elongation, symmetry
-from planner.scene.measure.curves import Points, closed, from_complex, rotated
+from planner.scene.measure.curves import CIRCLE, Points, closed, rotated
 from planner.scene.measure.layout import layout
 from planner.scene.measure.parts import parts
 from planner.scene.measure.primitives import primitive
@@ -21,11 +22,10 @@ from schemas.form import Form, Hand
 from schemas.space import KEEP_OUT, unit
 
 COLOURS = ("#ffd23f", "#3ddc97", "#ff7bd5", "#5ce1ff", "#ff9f43", "#b79cff")
-MAX_LABELS = 6
-"""With more things than this, their figures would hide the picture."""
+MAX_LABELS = 3
+"""With more things of a kind than this, their figures would hide the picture."""
 _PLAN_VIEW = np.array([[-62.0, -42.0], [62.0, 50.0]])
 """Centimetres of the plan's space that a gesture's panel shows, with y downwards."""
-_CIRCLE = from_complex(np.exp(2j * np.pi * np.arange(49) / 48))
 
 
 def explain(picture: Image.Image, things: Sequence[Thing], forms: Sequence[tuple[str, Form]]) -> Image.Image:
@@ -35,10 +35,11 @@ def explain(picture: Image.Image, things: Sequence[Thing], forms: Sequence[tuple
     titles = ("Boxes", "Masks", "Symmetry", "Alignment", "Primitives and long axes", "Contours: SeeSaw and parts")
     panels = [Panel.over(backdrop, size, title) for title in (titles if things else ["Nothing in it was depicted"])]
     colours = dict(zip(dict.fromkeys(thing.noun for thing in things), cycle(COLOURS)))
-    for thing in things:
-        _measurements(panels, thing, colours[thing.noun], labelled=len(things) <= MAX_LABELS)
     for noun, colour in colours.items():
-        _alignment(panels[3], noun, [thing for thing in things if thing.noun == noun], colour)
+        kind = [thing for thing in things if thing.noun == noun]
+        for thing in kind:
+            _measurements(panels, thing, colour, labelled=len(kind) <= MAX_LABELS)
+        _alignment(panels[3], noun, kind, colour)
     return sheet(panels, [_gesture(caption, form) for caption, form in forms])
 
 
@@ -48,6 +49,7 @@ def _measurements(panels: list[Panel], thing: Thing, colour: str, labelled: bool
     (x0, y0), (x1, y1) = box = corners(thing)
     boxes.line(np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]), colour)
     masks.tint(thing.mask, colour)
+    masks.line(closed(silhouette.polygon), "black", width=1)
 
     axis = symmetry(silhouette)
     along = rotated(silhouette.contour - silhouette.centroid, -axis.angle)[:, 1]
@@ -85,13 +87,14 @@ def _alignment(panel: Panel, noun: str, things: list[Thing], colour: str) -> Non
     for centre in centres:
         panel.dot(centre, colour)
     if len(things) > 2:
-        panel.label(centres.min(axis=0), f"{noun}: {found.kind} of {len(things)}", colour)
+        pattern = f"{len(found.groups)} lines" if len(found.groups) > 1 else found.kind
+        panel.label(centres.min(axis=0), f"{noun} × {len(things)}: {pattern}", colour)
 
 
 def _gesture(caption: str, form: Form) -> Panel:
     panel = Panel.blank(_PLAN_VIEW, caption)
     for (x, y, _), (width, height, _) in KEEP_OUT:
-        panel.area(_CIRCLE * (width, height) + (x, -y), GREY)
+        panel.area(CIRCLE * (width, height) + (x, -y), GREY)
     for hand in form.hands:
         _hand(panel, hand)
     return panel
@@ -116,7 +119,5 @@ def _hand(panel: Panel, hand: Hand) -> None:
 
 
 def _splined(points: Points) -> Points:
-    from scipy.interpolate import CubicSpline
-
     along = np.append(0, np.cumsum(np.sqrt(np.linalg.norm(np.diff(points, axis=0), axis=1)) + 1e-6))
     return CubicSpline(along, points)(np.linspace(0, along[-1], 12 * len(points)))

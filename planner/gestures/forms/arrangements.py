@@ -9,20 +9,18 @@ from planner.gestures.forms.pen import densified
 from planner.gestures.forms.places import corners
 from planner.gestures.forms.sketch import FINGER, Sketch
 from planner.gestures.forms.stage import Stage, both_hands, in_order
-from planner.scene.measure.curves import Points, closed, from_complex
+from planner.scene.measure.curves import CIRCLE, Points, closed
 from planner.scene.measure.layout import layout
 from planner.scene.thing import Thing
 from schemas.form import Form, Grip, Stroke
 
 MAX_THINGS = 80
 """Of more, the most certain are enough to show the pattern."""
-MAX_LINES = 3
+MAX_LINES, QUICK_LINES = 4, 2
 DABS_A_HAND = 3
 HAND_GAP = 16.0
 """Centimetres that the two hands' dabs keep between them."""
 
-_ANGLES = np.linspace(0, 2 * np.pi, 73)
-_RING = from_complex(np.exp(1j * _ANGLES))
 _LINES = {
     "row": [[(0, 0), (1, 0)]],
     "column": [[(0, 0), (0, 1)]],
@@ -58,20 +56,21 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
         return _lines(list(np.array(_LINES[name], float)), manner)
     if name == "scatter":
         return _scatter(_SCATTER, manner)
-    return _round(_RING[:-1] if name == "ring" else _RING[38:71], name, manner)
+    return _round(CIRCLE if name == "ring" else CIRCLE[38:71], name, manner)
 
 
 def _lines(lines: list[Points], manner: Manner) -> Depiction:
-    """A flat hand cuts along each, in reading order. Of many, the outer two and the middle one stand for all."""
+    """A flat hand cuts along each, in reading order. Of many, a few even ones from first to last stand for all."""
     dx, dy = np.abs(lines[0][1] - lines[0][0])
     steep = dy > dx
     lines = sorted(
         (line[line[:, int(steep)].argsort()] for line in lines), key=lambda line: line[:, int(not steep)].sum()
     )
-    shown = np.linspace(0, len(lines) - 1, min(len(lines), 2 if manner.quick else MAX_LINES)).round().astype(int)
+    most = QUICK_LINES if manner.quick else MAX_LINES
+    shown = lines if len(lines) <= most else list(np.linspace(lines[0], lines[-1], min(most, 3)))
     grip = Grip(shape="FLAT", palm="IN" if steep else "DOWN")
     stage = Stage.fit([np.vstack(lines)], grip, manner)
-    strokes = tuple(Stroke(stage.points(lines[index], 1.0)) for index in shown)
+    strokes = tuple(Stroke(stage.points(line, 1.0)) for line in shown)
     form = Form((stage.hand(stage.sides[0], strokes),))
     what = "a line" if len(lines) == 1 else f"{len(lines)} lines"
     return Depiction("ARRANGEMENT", form, f"in {what}, swept with {hands_in(form)}")
@@ -82,9 +81,8 @@ def _round(path: Points, kind: str, manner: Manner) -> Depiction:
     if kind == "ring":
         path = closed(np.roll(path, -int(path[:, 1].argmin()), axis=0))
     form = Sketch.from_lines(densified(path)).traced(manner)
-    return Depiction(
-        "ARRANGEMENT", form, f"in {'a ring' if kind == 'ring' else 'an arc'}, traced with {hands_in(form)}"
-    )
+    what = "a ring" if kind == "ring" else "an arc"
+    return Depiction("ARRANGEMENT", form, f"in {what}, traced with {hands_in(form)}")
 
 
 def _scatter(centres: Points, manner: Manner) -> Depiction:

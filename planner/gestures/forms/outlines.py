@@ -9,7 +9,7 @@ from planner.gestures.forms.pen import densified
 from planner.gestures.forms.sketch import Passage, Sketch
 from planner.gestures.forms.stage import both_hands
 from planner.scene.measure.axes import symmetry
-from planner.scene.measure.curves import Points, arc_lengths, as_complex, closed, rotated
+from planner.scene.measure.curves import Points, arc_lengths, as_complex, closed, rotated, turning
 from planner.scene.measure.seesaw import cutting_point, seesaw
 from planner.scene.measure.silhouette import Silhouette
 
@@ -55,8 +55,9 @@ def clean(polygon: Points, manner: Manner) -> Sketch:
 
 
 def loop(contour: Points) -> Points:
-    """Once round, from the top left."""
-    return closed(np.roll(contour, -int((contour @ (0.3, 1)).argmin()), axis=0))
+    """Once round, from the top left; from a corner if there is one near, since the hand stops there anyway."""
+    lowness = contour @ (0.3, 1) / np.ptp(contour, axis=0).max()
+    return closed(np.roll(contour, -int((lowness - turning(contour, 2, loop=True) / 400).argmin()), axis=0))
 
 
 def shared(curve: Points) -> Passage | None:

@@ -15,7 +15,7 @@ from planner.scene.measure.silhouette import CONTOUR_POINTS
 MAX_DRAWN = 4
 THIN = 0.12
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
-LIMB = 0.25
+LIMB = 0.28
 """A part shorter than this share of the longer side is a bump on its neighbour."""
 NECK = 0.6
 """A bulk is a part if it joins by less than this many times the side of a square of its area."""

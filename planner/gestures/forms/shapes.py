@@ -20,8 +20,11 @@ from planner.scene.measure.parts import centre_line
 from planner.scene.measure.primitives import Primitive, primitive
 from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
+from schemas.pace import natural_phases
 
 MAX_NEIGHBOURS = 4
+SIMPLE_SECONDS = 2.1
+"""An outline that one hand draws in full within this time needs neither parts nor the other hand."""
 SHARED_SECONDS, PASSAGE_SECONDS = 1.6, 0.6
 """The time for what two hands draw first, and for each thing that they add."""
 _PARTS = {1: "its outline", 2: "in two parts", 3: "in three parts", 4: "in four parts"}
@@ -47,18 +50,27 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
     if fit and _is_clean(fit, silhouette):
         name = "an ellipse" if fit.name == "ellipse" else f"a {fit.name}"
         return _trace(name, clean(_levelled(fit), manner), manner, math.inf)
-    cramped = manner.size is not None and manner.size <= QUICK_SPAN
-    if not (manner.quick or cramped):
+    return _irregular(silhouette, manner, neighbours)
+
+
+def _irregular(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing]) -> Depiction:
+    brief = manner.quick or (manner.size is not None and manner.size <= QUICK_SPAN)
+    if not brief:
         manner = for_both_hands(manner)
     half = half_of(silhouette, silhouette.contour) if both_hands(manner) else None
     outline = Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(silhouette.contour))
-    if manner.quick or cramped or not manner.parts or is_radial(silhouette):
-        return _trace("its outline", outline, manner, QUICK_SECONDS if manner.quick or cramped else SECONDS)
+    if brief or not manner.parts or is_radial(silhouette):
+        return _trace("its outline", outline, manner, QUICK_SECONDS if brief else SECONDS)
     if half:
         sketch = mirrored_parts(half, silhouette.span)
         count = len(sketch.passages)
         return _trace(_PARTS[count], sketch if count > 1 else outline, manner, SECONDS)
-    return _in_parts(Contrast(silhouette, [Silhouette.from_mask(other.mask) for other in neighbours]), manner)
+    whole = _trace("its outline", outline, manner, math.inf)
+    if natural_phases(whole.form).stroke <= SIMPLE_SECONDS:
+        return whole
+    return _in_parts(
+        Contrast(silhouette, [Silhouette.from_mask(other.mask) for other in neighbours]).stressed(), manner
+    )
 
 
 def _in_parts(contrast: Contrast, manner: Manner) -> Depiction:
@@ -78,7 +90,7 @@ def _trace(what: str, sketch: Sketch, manner: Manner, seconds: float) -> Depicti
 
 def _is_bar(axis: Elongation, fit: Primitive | None, manner: Manner) -> bool:
     """Long and thin. A spire or a spoon has more to show than its length, unless the paper's rule is asked for."""
-    plain = fit is not None and fit.name != "triangle"
+    plain = fit is not None and fit.name != "triangle" and fit.overlap > 0.9
     return axis.ratio > FEATURELESS or (axis.elongated and (plain or not manner.parts))
 
 
@@ -101,9 +113,8 @@ def _is_clean(fit: Primitive, silhouette: Silhouette) -> bool:
     if stray > BLEMISH * silhouette.span * (1.5 if fit.overlap > 0.92 else 1):
         return False
     corners = cv2.approxPolyDP(silhouette.polygon.astype(np.float32), 0.018 * silhouette.span, True)[:, 0]
-    return not (
-        fit.round and len(corners) <= 8 and 1 - silhouette.overlap(corners.astype(float)) < (1 - fit.overlap) * 0.6
-    )
+    missed = 1 - silhouette.overlap(corners.astype(float))
+    return not (fit.round and len(corners) <= 8 and missed < 0.6 * (1 - fit.overlap))
 
 
 def _levelled(fit: Primitive) -> Points:

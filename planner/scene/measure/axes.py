@@ -58,9 +58,9 @@ def symmetry(silhouette: Silhouette, within: int = 90) -> Symmetry:
 
 
 def is_radial(silhouette: Silhouette) -> bool:
-    """Whether it has several axes of symmetry, as a star or a flower has."""
+    """Whether it has three or more axes of symmetry, as a star or a flower has."""
     scores = fold_scores(silhouette)
-    return bool(np.roll(scores, -int(scores.argmax()))[30:-30].max() > 0.87)
+    return bool(np.roll(scores, -int(scores.argmax()))[25:66].max() > 0.87)
 
 
 def elongation(silhouette: Silhouette) -> Elongation:

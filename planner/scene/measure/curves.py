@@ -14,6 +14,10 @@ def from_complex(numbers: NDArray[np.complexfloating]) -> Points:
     return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
+CIRCLE = from_complex(np.exp(2j * np.pi * np.arange(72) / 72))
+"""Of radius 1, clockwise from its right."""
+
+
 def rotated(points: Points, degrees: float) -> Points:
     """Turned about the origin, clockwise as a picture is seen."""
     return from_complex(as_complex(points) * np.exp(1j * np.radians(degrees)))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from planner.scene.measure.curves import Points, as_complex, distance_to_segment, from_complex
+from planner.scene.measure.curves import CIRCLE, Points, as_complex, distance_to_segment, from_complex
 
 LINE_DEGREES = 5.0
 """Seen from a line's far end, no member is farther off it than this."""
@@ -90,7 +90,7 @@ def ring(centres: Points) -> Group | None:
             angles = np.sort(np.angle(local))
             if np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.radians(125):
                 break
-            path = from_complex(np.exp(2j * np.pi * np.arange(72) / 72)) @ axes + centre
+            path = CIRCLE @ axes + centre
             return Group(tuple(members[np.angle(local).argsort()].tolist()), path)
     return None
 

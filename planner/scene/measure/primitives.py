@@ -6,7 +6,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from planner.scene.measure.curves import Points, area, as_complex, from_complex
+from planner.scene.measure.curves import CIRCLE, Points, area, as_complex, from_complex
 from planner.scene.measure.silhouette import Silhouette
 
 RESEMBLES = 0.85
@@ -32,11 +32,10 @@ class Primitive:
 def fits(silhouette: Silhouette) -> list[Primitive]:
     """Each primitive, fitted and given the silhouette's own area."""
     variances, vectors = np.linalg.eigh(silhouette.covariance)
-    circle = from_complex(np.exp(2j * np.pi * np.arange(72) / 72))
     hull = cv2.convexHull(silhouette.polygon.astype(np.float32))
     shapes = {
-        "circle": circle + silhouette.centroid,
-        "ellipse": circle * np.sqrt(np.maximum(variances, 1e-6)) @ vectors.T + silhouette.centroid,
+        "circle": CIRCLE + silhouette.centroid,
+        "ellipse": CIRCLE * np.sqrt(np.maximum(variances, 1e-6)) @ vectors.T + silhouette.centroid,
         "rectangle": cv2.boxPoints(cv2.minAreaRect(hull)).astype(float),
         "triangle": _enclosing_triangle(hull[:, 0].astype(float)),
     }

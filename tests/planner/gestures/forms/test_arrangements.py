@@ -23,8 +23,8 @@ def test_a_grid_is_swept_row_by_row_from_the_top():
     _, form, note = arranged([(x, y) for x in range(50, 451, 80) for y in range(100, 341, 80)])
     heights = [{y for _, y, _ in stroke.points} for stroke in form.hands[0].strokes]
     assert note.startswith("in 4 lines")
-    assert [len(row) for row in heights] == [1, 1, 1]
-    assert min(heights[0]) > min(heights[1]) > min(heights[2])
+    assert [len(row) for row in heights] == [1] * 4
+    assert min(heights[0]) > min(heights[1]) > min(heights[2]) > min(heights[3])
 
 
 def test_a_ring_is_one_closed_curve_with_the_box_of_the_whole_group():

@@ -115,6 +115,17 @@ def test_a_tables_legs_are_one_line_each():
         assert abs(dx) <= 2 < 30 < dy
 
 
+def test_a_simple_lopsided_thing_stays_one_stroke_of_one_hand():
+    (hand,) = shape(thing_of([(60, 400), (160, 200), (440, 90), (330, 400)]), Manner()).form.hands
+    assert [len(stroke.points) for stroke in hand.strokes] == [5]
+
+
+def test_the_taller_of_two_is_drawn_a_little_taller_still():
+    tall, squat = thing_of(*ANIMAL), thing_of(*(np.multiply(part, (1, 0.5)) for part in ANIMAL))
+    alone, beside = (np.ptp(ink(shape(tall, Manner(), others).form), axis=0) for others in ([], [tall, squat]))
+    assert 1.05 < (beside[1] / beside[0]) / (alone[1] / alone[0]) < 1.2
+
+
 def test_a_star_stays_one_stroke():
     thing = thing_of(STAR)
     form = shape(thing, Manner()).form
