@@ -34,7 +34,7 @@ def main(
 
     document = read_plan(plan)
     performance = Realizer(voice=voice, lexicons=lexicons, targets=targets).realize(document)
-    bundle = export(performance, engine, **({"gestuary": gestuary} if gestuary else {}))
+    bundle = export(performance, engine, gestuary=gestuary) if gestuary else export(performance, engine)
     bundle.save(folder, [*document.files, *lexicons, *filter(None, [gestuary])])
     for problem in (*performance.problems, *bundle.problems):
         report(problem)

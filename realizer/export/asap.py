@@ -28,7 +28,7 @@ _TURN_RATE = 4
 
 def export(score: Score) -> Bundle:
     gestures = kept_apart(score.gestures)
-    root = etree.Element(f"{{{BML_NAMESPACE}}}bml", id=score.name, nsmap={None: BML_NAMESPACE})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{BML_NAMESPACE}}}bml", id=score.name, nsmap={None: BML_NAMESPACE})
     if character := next((block.character for block in score.performance.plan.blocks if block.character), None):
         root.set("characterId", character)
     for index, (name, start) in enumerate(score.speech_starts().items()):
@@ -56,7 +56,7 @@ def _add_gesture(root: Element, act: Act, sampler: Sampler) -> None:
     points = ("strokeStart", "strokeEnd") if act.times["strokeEnd"] > act.times["strokeStart"] else ("strokeStart",)
     gesture = child(root, "gesture", id=act.id, lexeme="BEAT", mode=mode, **act.refs(*points))
     description = child(gesture, "description", priority=2, type="murmlgesture")
-    murml = etree.SubElement(description, f"{{{MURML_NAMESPACE}}}murmlgesture", nsmap={None: MURML_NAMESPACE})  # type: ignore[dict-item]
+    murml = etree.SubElement(description, f"{{{MURML_NAMESPACE}}}murmlgesture", nsmap={None: MURML_NAMESPACE})
     parallel = child(child(murml, "murml-description"), "parallel")
 
     span = act.times["strokeStart"], act.times["strokeEnd"]

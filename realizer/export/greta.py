@@ -22,7 +22,7 @@ _HEAD_ENTRIES = {"NOD": "Nod", "SHAKE": "Shake", "TILT_LEFT": "Aside_Left", "TIL
 def export(score: Score, gestuary: Path | str | None = None) -> Bundle:
     acts = kept_apart(_one_at_a_time(score.gestures))
     gestures = {f"imaggen_{score.name}_{act.id}": act for act in acts}
-    root = etree.Element(f"{{{BML_NAMESPACE}}}bml", id=score.name, nsmap={None: BML_NAMESPACE})  # type: ignore[dict-item]
+    root = etree.Element(f"{{{BML_NAMESPACE}}}bml", id=score.name, nsmap={None: BML_NAMESPACE})
     # Speech comes first and in order: what refers to a time that is not yet known starts at zero.
     for name, start in score.speech_starts().items():
         speech = child(root, "speech", id=name, start=start, language="english")

@@ -16,27 +16,15 @@ from realizer.export.skm import format_clip, format_skeleton
 SBM_NAMESPACE = "http://ict.usc.edu"
 
 _FADE = 0.3
-_HEAD_TYPES = {"NOD": ("NOD", 1), "SHAKE": ("SHAKE", 1), "TILT_LEFT": ("TOSS", -1), "TILT_RIGHT": ("TOSS", 1)}
+_HEAD_TYPES = {"NOD": ("NOD", 1), "SHAKE": ("SHAKE", 1), "TILT_LEFT": ("TOSS", 1), "TILT_RIGHT": ("TOSS", -1)}
 
 
 def export(score: Score) -> Bundle:
     prefix = f"imaggen_{score.name}"
     gestures = _handed_over(score.gestures)
     clips = {f"{prefix}_{act.id}": act for act in gestures}
-    speeches: Sequence[str | None] = list(score.speeches) or [None]
-    parts = {speech: [act for act in (*gestures, *score.heads) if act.anchor.speech == speech] for speech in speeches}
-    documents = {}
-    for index, (speech, acts) in enumerate(parts.items()):
-        root = etree.Element("act", nsmap={"sbm": SBM_NAMESPACE})
-        bml = child(root, "bml")
-        _add_behaviors(bml, score, speech, acts, prefix)
-        if speech and index + 1 < len(speeches) and (following := speeches[index + 1]):
-            # A document takes one speech, so each sends the next when its first behaviour is due.
-            due = min([score.speeches[following].start, *(act.times["start"] for act in parts[following])])
-            start = Anchor(score.speeches[speech].end, speech, "end").ref(max(due, score.speeches[speech].start))
-            child(bml, f"{{{SBM_NAMESPACE}}}event", message=f"{prefix}.send({index + 1})", start=start)
-        documents[f"{score.name}.smartbody.{index + 1}.xml"] = document(root)
-
+    roots = _documents(score, [*gestures, *score.heads], prefix)
+    documents = {f"{score.name}.smartbody.{number}.xml": document(root) for number, root in enumerate(roots, start=1)}
     skeleton, script = f"{prefix}.sk", f"{prefix}.py"
     template = Template(files("realizer.export").joinpath("smartbody_script.txt").read_text(encoding="utf-8"))
     names = {"skeleton": repr(skeleton), "clips": repr(list(clips)), "documents": repr(list(documents))}
@@ -48,7 +36,7 @@ def export(score: Score) -> Bundle:
             script: template.substitute(names, player=prefix),
         },
         (
-            "Set up a character that has a voice and SmartBody's standard joint names.",
+            "Set up a character with a voice and the standard joint names (docs/engines/smartbody.md has build notes).",
             f'In SmartBody\'s Python: scene.addAssetPath("script", "THIS_FOLDER"); scene.run("{script}")',
             f'Then: {prefix}.play("CHARACTER")',
         ),
@@ -69,11 +57,39 @@ def _handed_over(gestures: Sequence[Act]) -> list[Act]:
     return acts
 
 
-def _add_behaviors(bml: Element, score: Score, speech: str | None, acts: Sequence[Act], prefix: str) -> None:
-    gestures = kept_apart([act for act in acts if act.sides])
-    if speech:  # It must come first, and a reference may only look back.
-        add_words(child(bml, "speech", id=speech, type="application/ssml+xml"), score, speech, acts, "mark", "name")
-    for act in gestures:
+def _documents(score: Score, acts: Sequence[Act], prefix: str) -> list[Element]:
+    """A document takes one speech, so each sends the next when that one's first behaviour is due."""
+    roots: list[Element] = []
+    last = Anchor()
+    for name, speech in score.speeches.items():
+        own = [act for act in acts if act.anchor.speech == name]
+        due = min([speech.start, *(act.times["start"] for act in own)])
+        if roots:
+            due = max(due, score.speeches[last.speech or ""].start)
+            message = f"{prefix}.send({len(roots)})"
+            child(roots[-1][0], f"{{{SBM_NAMESPACE}}}event", message=message, start=last.ref(due))
+        roots.append(_act())
+        # The speech must come first, and a reference may only look back.
+        element = child(
+            roots[-1][0], "speech", id=name, type="application/ssml+xml", start=round(speech.start - due, 3)
+        )
+        add_words(element, score, name, own, "mark", "name")
+        _add_movements(roots[-1][0], own, prefix)
+        last = Anchor(speech.end, name, "end")
+    if not roots:
+        roots.append(_act())
+        _add_movements(roots[0][0], acts, prefix)
+    return roots
+
+
+def _act() -> Element:
+    root = etree.Element("act", nsmap={"sbm": SBM_NAMESPACE})
+    child(root, "bml")
+    return root
+
+
+def _add_movements(bml: Element, acts: Sequence[Act], prefix: str) -> None:
+    for act in kept_apart([act for act in acts if act.sides]):
         start, end = act.refs("strokeStart", "strokeEnd").values()
         child(bml, "animation", id=act.id, name=f"{prefix}_{act.id}", stroke_start=start, stroke_end=end)
     for act in acts:

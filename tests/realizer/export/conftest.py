@@ -67,7 +67,8 @@ class Reader:
             return times[ref.behavior, ref.point] + ref.offset
 
         for speech, event in zip(speeches, spoken, strict=True):
-            start = seconds(speech.get("start")) if speech.get("start") else event.start
+            sent = event.start - float(speech.get("start")) if speech.get("type") else 0.0  # SmartBody's own documents.
+            start = sent + seconds(speech.get("start")) if speech.get("start") else event.start
             holder = next(speech.iter("{*}text"), speech)
             said = holder.text or ""
             for mark in holder:

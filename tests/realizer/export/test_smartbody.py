@@ -104,6 +104,12 @@ def test_a_clip_lasts_until_the_one_that_takes_over_its_hand_has_faded_in(files,
     assert beat.start + read_clip(files["imaggen_talk_beat.skm"])[2]["relax"] >= roof.times["ready"] - 1e-3
 
 
+def test_a_tilt_to_the_left_is_half_a_positive_toss(realizer, bml, reader):
+    files = export(realizer.realize(bml('<head id="h" lexeme="TILT_LEFT" start="1"/>')), "smartbody").files
+    head = reader.parse(files["plan.smartbody.1.xml"]).find("bml/head")
+    assert [head.get(name) for name in ("type", "repeats", "amount", "start")] == ["TOSS", "0.5", "0.5", "1"]
+
+
 def test_the_script_loads_and_retargets_every_clip_before_it_plays(files, roots, tmp_path):
     scene, bml = MagicMock(), MagicMock()
     scene.getLastScriptDirectory.return_value = str(tmp_path)
@@ -116,5 +122,6 @@ def test_the_script_loads_and_retargets_every_clip_before_it_plays(files, roots,
     clips = [f"{animation.get('name')}.skm" for root in roots for animation in root.iter("animation")]
     assert loaded == [str(tmp_path / name) for name in ("imaggen_talk.sk", *clips)]
     assert set(clips) <= set(files)
-    scene.getRetargetManager().createRetarget().initRetarget.assert_called_once()
+    _, ends, relative = scene.getRetargetManager().createRetarget().initRetarget.call_args.args
+    assert "l_wrist" in set(relative) - set(ends)  # As an end joint, it leaves the fingers unretargeted.
     bml.execXMLFile.assert_called_once_with("Brad", str(tmp_path / "talk.smartbody.1.xml"))
