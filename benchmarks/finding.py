@@ -2,7 +2,7 @@
 
     python benchmarks/finding.py DATA [--timing]
 
-DATA holds clones of github.com/lizhogn/tiny_coco_dataset and github.com/EliSchwartz/imagenet-sample-images.
+DATA holds clones of github.com/zzowenzz/COCO_Tiny and github.com/EliSchwartz/imagenet-sample-images.
 `finding_labels.json` names the photos, none of which was used for tuning.
 """
 
@@ -114,7 +114,7 @@ def report_times(analyzer: SceneAnalyzer, photos: list[Photo]) -> None:
 @click.option("--timing", is_flag=True, help="Measure times instead of accuracy.")
 @click.option("--detector", type=click.Choice(DETECTORS), default="compact", show_default=True)
 def main(data: Path, timing: bool, detector: str) -> None:
-    photos = list(coco_photos(data / "tiny_coco_dataset/tiny_coco"))
+    photos = list(coco_photos(data / "COCO_Tiny"))
     photos += [
         Photo(data / "imagenet-sample-images" / entry["file"], "other", entry["objects"], entry["absent"])
         for entry in LABELS["imagenet"]

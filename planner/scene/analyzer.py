@@ -20,7 +20,10 @@ from schemas.common.command import report
 from schemas.common.models import model_name
 from schemas.common.picture import Picture
 
-_JOBS = {"compact": ("detr", "owl", "smolvlm", "sam"), "grounding-dino": ("grounding_dino", "smolvlm", "sam")}
+_JOBS = {
+    "compact": ("detr", "owl", "smolvlm", "siglip", "sam"),
+    "grounding-dino": ("grounding_dino", "smolvlm", "sam"),
+}
 
 
 class SceneAnalyzer:

@@ -12,7 +12,7 @@ import numpy as np
 
 from schemas.common.files import cache_dir, replacing
 
-VERSION = 2
+VERSION = 3
 """Raise it with any change to what the analysis finds."""
 
 Arrays = dict[str, Any]

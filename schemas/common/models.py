@@ -12,6 +12,7 @@ MODELS = {
     "grounding_dino": "IDEA-Research/grounding-dino-tiny",
     "detr": "facebook/detr-resnet-50",
     "owl": "google/owlvit-base-patch32",
+    "siglip": "google/siglip-base-patch16-224",
     "sam": "facebook/sam2.1-hiera-tiny",
     "smolvlm": "HuggingFaceTB/SmolVLM-256M-Instruct",
     "voices": "rhasspy/piper-voices",

@@ -4,18 +4,21 @@ from functools import cache, lru_cache
 from typing import Any
 
 from planner.scene import runtime
-from planner.scene.boxes import Detections, Floats, from_centres, instances
+from planner.scene.boxes import Detections, Floats, areas, from_centres, instances
 from planner.scene.runtime import transformers
 from schemas.common.picture import Picture
 
 EDGE = 800
-MIN_SCORE = 0.7
+MIN_SCORE = 0.6
+SIZE_POWER = 0.1
+"""DETR is as sure of a far figure as of a near one, but a speaker means the near one."""
 
 
 def detect(picture: Picture, classes: list[str]) -> Detections:
     boxes, scores = look(picture)
     found = Detections(boxes, scores[:, [load().config.label2id[name] for name in classes]].sum(axis=1))
-    return instances(found.pick(found.scores >= MIN_SCORE), nested=True)
+    boxes, scores = found.pick(found.scores >= MIN_SCORE)
+    return instances(Detections(boxes, scores * areas(boxes) ** SIZE_POWER), nested=True)
 
 
 @cache

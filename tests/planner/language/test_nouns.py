@@ -20,8 +20,7 @@ def test_notions_and_unknown_words_are_not():
 
 @pytest.mark.parametrize(
     "pair",
-    "windows:window arches:arch ponies:pony leaves:leaf men:man people:person mice:mouse buses:bus houses:house "
-    "bus:bus lens:lens gas:gas glass:glass glasses:glasses cactus:cactus specimen:specimen pasta:pasta".split(),
+    ["windows:window", "arches:arch", "ponies:pony", "leaves:leaf", "men:man", "people:person", "mice:mouse", "buses:bus", "houses:house", "bus:bus", "lens:lens", "gas:gas", "glass:glass", "glasses:glasses", "cactus:cactus", "specimen:specimen", "pasta:pasta"],
 )
 def test_only_plurals_change_in_the_singular(pair):
     word, expected = pair.split(":")
