@@ -46,7 +46,7 @@ def extent(ends: Points, width: float, manner: Manner) -> Depiction:
 def _slide(ends: Points, grip: Grip, manner: Manner) -> Form:
     middle = ends.mean(axis=0)
     stage = Stage.fit([np.array([middle, end]) for end in ends], grip, manner, SPAN)
-    share = min(HAND_GAP / stage.scale / float(np.ptp(ends[:, 0])), 0.8)
+    share = min(HAND_GAP / stage.scale / float(np.linalg.norm(ends[1] - ends[0])), 0.8)
     return _both([np.array([middle + (end - middle) * share, end]) for end in ends], stage)
 
 

@@ -18,6 +18,8 @@ FINEST = 0.004
 MAX_KEYS = 30
 CORNER_DEGREES = 18.0
 MIN_SWEEP, MAX_SWEEP = np.radians(28), np.radians(200)
+SHORTEST = 0.04
+"""A piece shorter than this share of the drawing, such as a bevel on a corner, looks like a stutter."""
 LEAST_BOW = 0.9
 """Centimetres. A flatter arc would be lost in rounding."""
 ARC_STEP = np.radians(48)
@@ -66,6 +68,7 @@ class Pen:
         first, last = np.triu_indices(len(keys), 1)
         sweeps, errors, lengths = _fits(as_complex(curve), shares, keys[first], keys[last])
         errors[1, lengths[0] * scale * np.abs(np.tan(sweeps[1] / 4)) / 2 < LEAST_BOW] = np.inf
+        errors += PRICES[-1] * (lengths < SHORTEST * span)
         edges = 1 + np.abs(sweeps) / (np.pi / 2)  # as `schemas.pace` counts them
         self._sweeps, self._errors, self._seconds = np.full((3, 2, len(keys), len(keys)), np.inf)
         self._sweeps[:, first, last], self._errors[:, first, last] = sweeps, errors

@@ -106,7 +106,8 @@ def for_both_hands(manner: Manner) -> Manner:
 
 
 def rounded(point: Sequence[float], step: float = 0.5) -> Vector:
-    x, y, z = (round(float(value) / step) * step for value in point)
+    """Noise is rounded away first, or two ends of a level edge could fall either side of a half."""
+    x, y, z = (round(round(float(value), 4) / step) * step for value in point)
     return (x, y, z)
 
 
