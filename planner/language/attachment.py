@@ -34,6 +34,7 @@ class Attacher:
         self._lookup = lookup
         self._host: dict[Mention, Mention] = {}
         """For each landmark, the thing that it places."""
+        self._last: tuple[Cue, Mention] | None = None
 
     def attach(self, cues: list[Cue]) -> None:
         lookup, lists = self._lookup, find_lists(self._lookup)
@@ -47,6 +48,7 @@ class Attacher:
                     continue
                 self._host[landmark], landmark.phrase.background = owner, True
             cue = replace(cue, attributive=attributive and cue.told is Told.STATED, negated=is_denied(cue, words))
+            self._last = cue, owner
             for member in [owner] if cue.attributive else lists.get(owner, [owner]):
                 member.phrase.cues.append(cue)
         note_owners(lookup)
@@ -73,8 +75,8 @@ class Attacher:
             return _Owner(before)  # "its shape", "the cup's size"
         if _FILLER.fullmatch(gap):
             return self._neighbour(cue, words, before, "," in gap)
-        if self._carries_on(before, cue):
-            return _Owner(self._host.get(before, before), before.phrase.cues[-1].attributive)
+        if self._last and _FILLER.fullmatch(lookup.between(self._last[0].end, cue.start)):  # "shaped" + "like this"
+            return _Owner(self._last[1], self._last[0].attributive)
         return self._predicated(cue, words, before)
 
     def _ahead(self, cue: Cue, words: "Span") -> _Owner:
@@ -99,7 +101,8 @@ class Attacher:
         participle = first.tag_ in ("VBN", "VBG") and first.dep_ in ("acl", "amod")
         placed = cue.aspect is Aspect.POSITION and cue.told is Told.STATED and not comma
         if participle or (placed and before.kind is not Kind.ABSTRACT):
-            return _Owner(before, attributive=True)
+            described = self._lookup.described_by(before)
+            return _Owner(described or before, attributive=described is None)
         if host := self._host.get(before) or self._lookup.described_by(before):
             return _Owner(host)
         if subject and subject is not before and (before.head.dep_ == "pobj" or before.kind is Kind.ABSTRACT):
@@ -117,11 +120,6 @@ class Attacher:
         if word is not None and word.tag_ == "PRP":  # It is about what "I" or "you" see, not about us.
             return _Owner(before if before.span.start > word.i else self._lookup.after(words[-1], cue.landmark))
         return _Owner(self._host.get(before, before))
-
-    def _carries_on(self, before: Mention, cue: Cue) -> bool:
-        """From the last cue, as "like this" does in "a lamp shaped like this"."""
-        ends = [last.end for last in before.phrase.cues[-1:] if last.end > before.phrase.end]
-        return any(_FILLER.fullmatch(self._lookup.between(end, cue.start)) for end in ends)
 
     def _is_fronted(self, cue: Cue, words: "Span", before: Mention) -> bool:
         """ "..., and on the right is a plate", "..., and here a fork"."""

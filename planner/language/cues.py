@@ -18,7 +18,7 @@ _NUMBER = rf"(?:\d[\d,]{{0,9}}(?:\.\d+)?|{'|'.join(NUMBERS)}|an?)"
 _MEASURE = re.compile(
     rf"(?<![\w.])(?P<number>{_NUMBER}(?:[- ](?:{_NUMBER}|and|of)){{0,4}})[- ]?(?P<unit>{'|'.join(CENTIMETRES)})(?!\w)"
     rf"(?! (?:away|from|apart|above|below|behind|off|to the|further|under|in front|ahead)\b)"
-    rf"(?:[- ](?:in )?(?P<axis>{'|'.join(AXES.values())})\b)?",
+    rf"(?:[- ](?:in )?(?P<axis>{'|'.join(AXES.values())}|across)\b)?",
     re.IGNORECASE,
 )
 _PARTS_OF_SPEECH = {"minute": "ADJ", "form": "NOUN", "forms": "NOUN"}
@@ -74,7 +74,8 @@ def _measure(match: re.Match[str]) -> Cue:
         for names, cm in CENTIMETRES.items()
         if re.match(rf"(?:{names})(?!\w)", match.string[match.start("unit") :].lower())
     )
-    axis = next((axis for axis, words in AXES.items() if (match["axis"] or "").lower() in words.split("|")), None)
+    along = (match["axis"] or "").lower().replace("across", "wide")
+    axis = next((axis for axis, words in AXES.items() if along in words.split("|")), None)
     return Cue(Aspect.SIZE, Told.STATED, (number or 1) * unit, axis, match.start(), match.end(), match.start())
 
 
@@ -95,18 +96,20 @@ def _is_meant(cue: Cue, span: "Span") -> bool:
         return last.pos_ == _PARTS_OF_SPEECH[span.text.lower()]
     if first.lower_ == "like" and cue.told is Told.WITHHELD and before in _LIKERS and not _is_copula_before(first):
         return False
-    if cue.aspect is Aspect.SHAPE and len(span) == 1 and cue.told is Told.STATED and cue.value is None:
-        return first.pos_ != "NOUN"  # "the wind", "a slope"
-    if cue.aspect is Aspect.SHAPE and len(span) == 1 and cue.value and first.pos_ in ("NOUN", "PROPN"):
-        # "The circle" and "the town square" are things; "is a circle" and "a square table" give shapes.
-        definite = any(child.lower_ in ("the", "this", "that") for child in first.children)
-        subject = subject_of(first) if first.dep_ == "attr" else None
-        predicate = subject is not None and subject != first and subject.lower_ not in ("here", "there")
-        return _noun_follows(last) or (not definite and (predicate or first.dep_ in ("pobj", "acomp", "conj", "ROOT")))
+    if cue.aspect is Aspect.SHAPE and cue.told is Told.STATED and len(span) == 1 and first.pos_ in ("NOUN", "PROPN"):
+        return cue.value is not None and _gives_shape(first)  # "The wind" and "a slope" never do.
     # "this big tower", "like this cup" and "on the left shelf" go on to name a thing.
     open_ended = cue.told is Told.WITHHELD and cue.aspect in (None, Aspect.SIZE)
     open_ended |= cue.aspect is Aspect.POSITION and isinstance(cue.value, str) and len(span) > 2 and first.i > 0
     return not (open_ended and _noun_follows(last))
+
+
+def _gives_shape(noun: "Token") -> bool:
+    """As in "is a circle" and "a square table". "The circle" and "the town square" are things themselves."""
+    definite = any(child.lower_ in ("the", "this", "that") for child in noun.children)
+    subject = subject_of(noun) if noun.dep_ == "attr" else None
+    predicate = subject is not None and subject != noun and subject.lower_ not in ("here", "there")
+    return _noun_follows(noun) or (not definite and (predicate or noun.dep_ in ("pobj", "acomp", "conj", "ROOT")))
 
 
 def _points(word: "Token", before: str, after: str) -> bool:
@@ -118,7 +121,7 @@ def _points(word: "Token", before: str, after: str) -> bool:
     return (
         not before
         or word.nbor(-1).pos_ in ("NOUN", "PROPN", "PRON", "NUM", "AUX", "VERB", "PUNCT", "CCONJ", "PART")
-        or before in ("just", "about", "somewhere")
+        or before in ("just", "about", "around", "somewhere")
     )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from planner.language.attachment import Attacher
+from planner.language.chunks import find_mentions
 from planner.language.cues import find_cues, words_of
 from planner.language.lookup import Lookup
-from planner.language.mentions import Kind, Mention, as_mention, find_mentions
+from planner.language.mentions import Kind, Mention, as_mention
 from planner.language.phrase import Cue, Told
 
 if TYPE_CHECKING:

@@ -29,7 +29,7 @@ def is_spatial(cue: Cue, words: "Span", owner: Mention) -> bool:
     if verb is None:
         return True
     if cue.aspect is Aspect.POSITION and first.lower_ in ("to", "toward", "towards") and cue.landmark is None:
-        return verb.lemma_ not in _TURNING or verb.i < owner.head.i or verb.i != first.i - 1 or owner.head.i > first.i
+        return not (verb.lemma_ in _TURNING and owner.head.i < verb.i == first.i - 1)
     if cue.aspect is not None or any(one.start <= verb.idx < one.end for one in owner.phrase.cues):
         return True
     return verb.lemma_ in _PRESENTING if verb.i < owner.span.start else verb.lemma_ not in _UNSEEN

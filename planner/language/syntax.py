@@ -1,6 +1,7 @@
 """A parsed text, with the parser's usual slips mended, and the few questions that the rules ask of it."""
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from planner.language.nouns import is_concrete, is_visible, singular
@@ -21,10 +22,14 @@ _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
 def split_sentences(text: str) -> list[tuple[int, str]]:
     """Each sentence and its offset. Text without full stops is cut up too, which keeps the work linear."""
-    nlp = load_parser()
-    sentences = nlp.create_pipe("sentencizer")(nlp.make_doc(text)).sents
+    sentences = _sentencizer()(load_parser().make_doc(text)).sents
     pieces = (one[first : first + _MOST_TOKENS] for one in sentences for first in range(0, len(one), _MOST_TOKENS))
     return [(piece.start_char, piece.text) for piece in pieces]
+
+
+@cache
+def _sentencizer() -> Any:
+    return load_parser().create_pipe("sentencizer")
 
 
 def parse(text: str) -> "Doc":

@@ -11,7 +11,7 @@ def word_set(words: str) -> frozenset[str]:
 AXES = {
     None: "big|large|small|little|tiny|huge|massive|size",
     "tall": "tall|high|short|deep|low|height",
-    "wide": "wide|broad|narrow|thick|thin|fat|width|diameter|across",
+    "wide": "wide|broad|narrow|thick|thin|fat|width|diameter",
     "long": "long|length",
 }
 COMPARATIVES = {None: "bigger|larger|smaller", "tall": "taller|higher", "wide": "wider|thicker", "long": "longer"}

@@ -39,6 +39,9 @@ def summary(text, reader=None):
         ("This is how big the orange is.", "orange: size"),
         ("The pizza is round, like this.", "pizza: SHAPE=circle"),
         ("It looks like this.", "?: SHAPE"),
+        ("The cups are spread like this across the table.", "cup: ARRANGEMENT"),
+        ("The sign is somewhere around here.", "sign: POSITION"),
+        ("The fridge is a box, shaped like this.", "fridge: SHAPE"),
     ],
 )
 def test_a_withheld_property_goes_to_its_thing(text, expected):
@@ -51,6 +54,7 @@ def test_a_withheld_property_goes_to_its_thing(text, expected):
         ("The cup is tiny.", "cup: size=tiny"),
         ("The train is really long.", "train: size=huge/long"),
         ("The table is 30 cm wide.", "table: size=30/wide"),
+        ("The plate is 20 cm across.", "plate: size=20/wide"),
         ("The door is 1.9m high.", "door: size=190/tall"),
         ("The bench is two and a half metres long.", "bench: size=250/long"),
         ('The pen is 5" long.', "pen: size=12.7/long"),
