@@ -60,7 +60,7 @@ def test_size_scales_about_the_middle(studio):
     assert stroke["points"] == [[-10, 0, 42], [-20, -10, 42], [0, -10, 42], [-10, 0, 42]]
 
 
-@pytest.mark.parametrize("behavior", ['gesture lexeme="WAVE"', 'gesture lexeme="BEAT"', 'pointing target="TOP_LEFT"'])
+@pytest.mark.parametrize("behavior", ['gesture lexeme="WAVE"', 'gesture lexeme="BEAT"', 'pointing target="LEFT"'])
 def test_a_gesture_without_a_form_is_given_the_one_that_played_and_a_stream_keeps_its_lines(studio, behavior):
     block = '<b:bml xmlns:b="http://www.bml-initiative.org/bml/bml-1.0" id="{}" composition="APPEND">{}</b:bml>\n'
     first = block.format("b1", '<b:gesture id="g" lexeme="SIZE"/>')
