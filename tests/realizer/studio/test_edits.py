@@ -60,7 +60,7 @@ def test_size_scales_about_the_middle(studio):
     assert stroke["points"] == [[-10, 0, 42], [-20, -10, 42], [0, -10, 42], [-10, 0, 42]]
 
 
-@pytest.mark.parametrize("behavior", ['gesture lexeme="WAVE"', 'gesture lexeme="BEAT"', 'pointing target="LEFT"'])
+@pytest.mark.parametrize("behavior", ['gesture lexeme="WAVE"', 'gesture lexeme="BEAT"', 'pointing target="TOP_LEFT"'])
 def test_a_gesture_without_a_form_is_given_the_one_that_played_and_a_stream_keeps_its_lines(studio, behavior):
     block = '<b:bml xmlns:b="http://www.bml-initiative.org/bml/bml-1.0" id="{}" composition="APPEND">{}</b:bml>\n'
     first = block.format("b1", '<b:gesture id="g" lexeme="SIZE"/>')
@@ -69,7 +69,7 @@ def test_a_gesture_without_a_form_is_given_the_one_that_played_and_a_stream_keep
     studio.edit("shape", id="b2:g", hand=0, shape="FIST")
     assert studio.event("b2:g")["hands"] == [before[0] | {"shape": "FIST"}, *before[1:]]
     assert studio.text.startswith(first) and studio.text.count("\n") == 2 and "<b:description" in studio.text
-    assert not studio.state["problems"]
+    assert not read_plan(studio.path).problems
 
 
 def test_a_shared_mark_stays_and_the_gesture_gets_its_own(studio):
