@@ -29,7 +29,7 @@ WHOLE_PICTURE = 64.0
 COMPRESSION = 0.8
 """Most things fill a small share of their picture. This power of the share spreads them over the hands' range."""
 LEAST_GAP, WIDEST, TALLEST = 7.0, 96.0, 64.0
-LOWEST = -35.0
+LOWEST = -33.0
 """The lower palm of a height, at the waist."""
 CENTRES = (-22.0, -26.0), (22.0, -6.0)
 """The corners of the region in which both hands can show a size at its place."""

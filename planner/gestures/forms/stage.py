@@ -10,11 +10,11 @@ from planner.scene.measure.curves import Points
 from schemas.form import Grip, Hand, Stroke, Vector
 from schemas.space import SHOULDER_X, shortfall, sign
 
-LOW, HIGH = np.array([-48.0, -39.0]), np.array([48.0, 7.0])
-"""The corners of the stage: from the waist to just under the chin."""
-FINGERS = np.array([0.0, 8.0])
+LOW, HIGH = np.array([-48.0, -33.0]), np.array([48.0, 7.0])
+"""The corners of the stage: from the navel to just under the chin. Any lower, and the fingers hang before the hips."""
+FINGERS = np.array([0.0, 6.0])
 """A palm stays this much lower, since its fingers reach above it."""
-HOME = np.array([0.0, -16.0])
+HOME = np.array([0.0, -13.0])
 PICTURE = np.array([80.0, 48.0])
 """The width and height that the whole picture has on the stage."""
 FINGERTIP_Z, PALM_Z = 43.0, 32.0

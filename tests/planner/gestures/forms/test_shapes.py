@@ -112,7 +112,7 @@ def test_a_tables_legs_are_one_line_each():
     for hand in shape(table, Manner()).form.hands:
         leg, _ = passages(hand)
         dx, dy, _ = np.subtract(*leg.points)
-        assert abs(dx) <= 2 < 30 < dy
+        assert abs(dx) <= 2 < 25 < dy
 
 
 def test_a_simple_lopsided_thing_stays_one_stroke_of_one_hand():
@@ -124,6 +124,13 @@ def test_the_taller_of_two_is_drawn_a_little_taller_still():
     tall, squat = thing_of(*ANIMAL), thing_of(*(np.multiply(part, (1, 0.5)) for part in ANIMAL))
     alone, beside = (np.ptp(ink(shape(tall, Manner(), others).form), axis=0) for others in ([], [tall, squat]))
     assert 1.05 < (beside[1] / beside[0]) / (alone[1] / alone[0]) < 1.2
+
+
+@pytest.mark.parametrize("parts", [True, False])
+@pytest.mark.parametrize("stub", [box(150, 330, 185, 430), box(350, 200, 460, 235)])
+def test_what_only_one_side_has_is_drawn_where_it_is(stub, parts):
+    thing = thing_of(oval(250, 230, 150), stub)
+    assert misfit(shape(thing, Manner(parts=parts)).form, thing) < 0.07
 
 
 def test_a_star_stays_one_stroke():
