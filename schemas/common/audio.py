@@ -47,9 +47,15 @@ def resample(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
     samples = np.ascontiguousarray(samples, dtype=np.float32)
     if rate == new_rate or not len(samples):
         return samples
-    frame = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
-    frame.sample_rate = rate
-    return np.concatenate([samples[:0], *_as_mono([frame], new_rate)])
+
+    def frames() -> Iterator["AudioFrame"]:
+        """A second at a time: given all at once, FFmpeg takes several times the sound's memory."""
+        for start in range(0, len(samples), rate):
+            frame = av.AudioFrame.from_ndarray(samples[None, start : start + rate], format="fltp", layout="mono")
+            frame.sample_rate = rate
+            yield frame
+
+    return np.concatenate([samples[:0], *_as_mono(frames(), new_rate)])
 
 
 def _as_mono(frames: Iterable["AudioFrame"], rate: int) -> Iterator[np.ndarray]:

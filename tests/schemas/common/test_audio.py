@@ -56,9 +56,12 @@ def test_sphere_named_wav(tmp_path):
 
 @pytest.mark.parametrize("rate", [8000, 16000, 22050, 48000])
 def test_resampling_keeps_time_and_length(rate):
-    samples = resample(beep(rate), rate, 16000)
-    assert len(samples) == 16000
-    assert samples[8100:15900] == pytest.approx(beep(16000)[8100:15900], abs=0.005)
+    def tone(rate):
+        return np.sin(2 * np.pi * 333.3 * np.arange(round(2.5 * rate)) / rate)
+
+    samples = resample(tone(rate), rate, 16000)
+    assert len(samples) == 40000
+    assert np.abs(samples - tone(16000))[100:-100].max() < 0.005
 
 
 @pytest.mark.parametrize("content", [b"", b"some notes", b"RIFF\0\0\0\0WAVEfmt "])
