@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,13 +22,35 @@ def _targets(context: click.Context, parameter: click.Parameter, texts: tuple[st
         raise click.BadParameter("write NAME=X,Y,Z in centimetres, such as door=150,0,200") from None
 
 
-def name_options(command: F) -> F:
-    """`lexicons` and `targets`, which say what a plan's names mean."""
-    command = click.option(
-        "--target", "targets", multiple=True, metavar="NAME=X,Y,Z", callback=_targets,
-        help="Name a place to point or look at, in the plan's centimetres.",
-    )(command)  # fmt: skip
-    return click.option(
-        "--lexicon", "lexicons", multiple=True, type=PATH, metavar="FILE",
+def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+name_options = _all(
+    click.option(
+        "--lexicon",
+        "lexicons",
+        multiple=True,
+        type=PATH,
+        metavar="FILE",
         help="A BML file whose gestures add lexemes, and whose pointings add targets.",
-    )(command)  # fmt: skip
+    ),
+    click.option(
+        "--target",
+        "targets",
+        multiple=True,
+        metavar="NAME=X,Y,Z",
+        callback=_targets,
+        help="Name a place to point or look at, in the plan's centimetres.",
+    ),
+)
+"""What a plan's names mean."""
+
+performer_options = _all(
+    click.option("--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5."),
+    click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over."),
+    click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin."),
+    click.option("--body", type=PATH, metavar="FILE.npz", help="An SMPL-X model file, for joints and mesh."),
+    name_options,
+)
+"""Arguments of `Realizer`."""

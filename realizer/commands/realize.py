@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from realizer.commands.jobs import Jobs
-from realizer.commands.options import PATH, name_options
+from realizer.commands.options import PATH, performer_options
 from realizer.motion.solvers import SOLVERS
 from realizer.output import SUFFIXES, VIEWS, VideoOptions
 from schemas.common.command import Command
@@ -33,12 +33,8 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
               help="What to write where no file is named. Default: npz, wav and, except live, mp4.")  # fmt: skip
 @click.option("--feedback", type=PATH, metavar="FILE.xml", help="Write BML's prediction and warning feedback.")
 @click.option("--strict", is_flag=True, help="On any warning, write only the feedback and exit with 1.")
-@click.option("--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5.")
 @click.option("--fps", type=float, default=30, show_default=True, help="Frames a second.")
-@click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over.")
-@click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin.")
-@click.option("--body", type=PATH, metavar="FILE.npz", help="An SMPL-X model file, for joints and mesh.")
-@name_options
+@performer_options
 @click.option("--solver", type=click.Choice(list(SOLVERS)), default="banded", show_default=True)
 @click.option("--view", type=click.Choice(list(VIEWS)), default="front", show_default=True, help="The video's camera.")
 @click.option("--size", metavar="WxH", callback=_size, help="The video's size in pixels.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from realizer.commands.options import PATH, name_options
+from realizer.commands.options import performer_options
 from schemas.common.command import Command, report
 
 
@@ -16,11 +16,7 @@ from schemas.common.command import Command, report
 @click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port to listen on.  [default: a free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@click.option("--voice", metavar="NAME", help="As for bml-realize, and so are the options below.")
-@click.option("--base", type=PATH, metavar="FILE.npz")
-@click.option("--pin-root", is_flag=True)
-@click.option("--body", type=PATH, metavar="FILE.npz")
-@name_options
+@performer_options
 def main(plan: Path, port: int, no_browser: bool, **settings: Any) -> None:
     """Play PLAN in the browser, and edit it there or in any text editor. Ctrl+C stops the studio."""
     from realizer import Realizer
