@@ -22,7 +22,7 @@ class Annotation:
 
 def as_noun(label: str) -> str:
     """`Traffic_Lights` and `traffic light` are the same noun."""
-    return nouns.singular(" ".join(label.replace("_", " ").lower().split()))
+    return nouns.singular(" ".join(re.sub(r"[_\x00-\x1f]", " ", label).lower().split()))
 
 
 def named(annotations: list[Annotation], noun: str, loosely: bool) -> list[Annotation]:
@@ -34,7 +34,7 @@ def named(annotations: list[Annotation], noun: str, loosely: bool) -> list[Annot
         lambda label: label == noun,
         lambda label: re.sub(r"[- ]|\d+$", "", label) == re.sub("[- ]", "", noun),
         lambda label: label in nouns.synonyms(noun) or noun in nouns.synonyms(label),
-        lambda label: label in coco_classes(noun) or label.endswith(f" {noun}"),
+        lambda label: label in coco_classes(noun) or label.endswith(f" {noun}") or noun.endswith(f" {label}"),
     ]
     if loosely:
         tests += [lambda label: nouns.is_a(label, noun), lambda label: nouns.is_a(noun, label)]
@@ -66,6 +66,6 @@ def fit_to(picture: Picture, annotation: Annotation) -> Annotation:
     told = f"the box {annotation.noun}={x0:g},{y0:g},{x1:g},{y1:g}"
     if max(x1, y1) <= 1:
         raise InputError(f"{told} needs pixels, not fractions; the picture is {width} by {height}")
-    if box[2] <= box[0] or (box[2] - box[0]) * (box[3] - box[1]) < (x1 - x0) * (y1 - y0) / 2:
+    if not (box[2] > box[0] and (box[2] - box[0]) * (box[3] - box[1]) >= (x1 - x0) * (y1 - y0) / 2 > 0):
         raise InputError(f"{told} lies mostly outside the picture, which is {width} by {height} pixels")
     return replace(annotation, box=box)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 MAX_INSTANCES = 40
 SAME_OVERLAP = 0.45
@@ -21,7 +21,7 @@ class Detections(NamedTuple):
     """One row of x0, y0, x1, y1 each, as fractions of the picture's width and height."""
     scores: Floats
 
-    def pick(self, which: NDArray[np.generic] | list[int]) -> "Detections":
+    def pick(self, which: NDArray[np.integer | np.bool_] | list[int]) -> "Detections":
         return Detections(self.boxes[which], self.scores[which])
 
 
@@ -76,5 +76,5 @@ def _inside(boxes: Floats) -> NDArray[np.bool_]:
 def _groups(found: Detections) -> NDArray[np.bool_]:
     """A shelf of books is boxed as one book too. It shows by the books inside it, which together outscore it."""
     inside = _inside(found.boxes)
-    members = inside & ~inside.any(axis=0)[:, None]
+    members = inside & (inside.sum(axis=0) == 0)[:, None]
     return (members.sum(axis=0) >= 2) & (found.scores @ members > GROUP_MARGIN * found.scores)

@@ -1,15 +1,16 @@
 """COCO annotation files, as CVAT, Label Studio and pycocotools write them: boxes, polygons and run lengths."""
 
 import json
+import math
 import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from planner.scene.annotations import Annotation, as_noun, fit_to
+from planner.scene.coco_masks import polygon_mask, run_length_mask
 from planner.scene.thing import Mask
 from schemas.common.errors import InputError
 from schemas.common.picture import Picture
@@ -24,7 +25,7 @@ def read_coco(path: Path, picture: Picture) -> list[Annotation]:
     document = _read_json(path)
     try:
         image = _entry_for(picture, document["images"], path)
-        nouns = {category["id"]: as_noun(category["name"]) for category in document["categories"]}
+        nouns = {category["id"]: as_noun(str(category.get("name") or "")) for category in document["categories"]}
         entries = [entry for entry in document["annotations"] if entry["image_id"] == image["id"]]
         size = _annotated_size(image, picture, path)
     except (KeyError, TypeError, AttributeError, ValueError) as error:
@@ -34,10 +35,10 @@ def read_coco(path: Path, picture: Picture) -> list[Annotation]:
     annotations = []
     for number, entry in enumerate(entries, 1):
         try:
-            if entry["category_id"] not in nouns:
-                raise ValueError(f"no category has the id {entry['category_id']}")
+            if not nouns.get(entry["category_id"]):
+                raise ValueError(f"no named category has the id {entry['category_id']}")
             annotations.append(_annotation(entry, nouns[entry["category_id"]], size, picture))
-        except (KeyError, TypeError, ValueError, IndexError, OverflowError, InputError) as error:
+        except (KeyError, TypeError, ValueError, IndexError, OverflowError, AttributeError, InputError) as error:
             raise InputError(f"annotation {entry.get('id', number)} cannot be used: {_cause(error)}", path) from error
     # A crowd is one region over many instances. CVAT flags every painted mask so, hence only COCO's own kind goes:
     # the one that stands beside outlined instances of its noun and falls into several pieces.
@@ -95,7 +96,7 @@ def _entry_for(picture: Picture, images: list[Any], path: Path) -> Any:
 
 def _likeness(file_name: str, wanted: list[str]) -> float:
     """How many trailing parts of two paths agree; less than one for the same name in another guise."""
-    parts = re.split(r"[/\\]", unquote(file_name).lower())
+    parts = re.split(r"[/\\]|\?d=", unquote(file_name).lower())
     agree = next((n for n, (a, b) in enumerate(zip(parts[::-1], wanted[::-1], strict=False)) if a != b), len(parts))
     # Label Studio puts eight hex digits before an uploaded file's name, and underscores for its spaces.
     stem = Path(re.sub(r"^[0-9a-f]{8}(-|__)", "", parts[-1])).stem
@@ -118,46 +119,16 @@ def _annotation(entry: Any, noun: str, size: tuple[int, int], picture: Picture) 
     shape = picture.pixels.shape[:2]
     outline = entry.get("segmentation")
     if outline:
-        mask = _run_length_mask(outline, shape) if isinstance(outline, dict) else _polygon_mask(outline, size, shape)
+        mask = run_length_mask(outline, shape) if isinstance(outline, dict) else polygon_mask(outline, size, shape)
         if mask.any():
             return Annotation(noun, picture.box_of(mask), mask)
     x, y, width, height = np.array(entry["bbox"], float) * np.tile(np.divide(picture.size, size), 2)
     if not (np.isfinite(x + y + width + height) and width > 0 and height > 0):
         raise ValueError(f"its bbox {entry['bbox']} is not x, y, width and height")
-    return fit_to(picture, Annotation(noun, (float(x), float(y), float(x + width), float(y + height))))
-
-
-def _polygon_mask(polygons: list[Any], size: tuple[int, int], shape: tuple[int, ...]) -> Mask:
-    canvas = Image.new("1", (shape[1], shape[0]))
-    for polygon in polygons if isinstance(polygons[0], list) else [polygons]:
-        points = np.array(polygon, float).reshape(-1, 2) / size
-        if not (np.abs(points) < 10).all():
-            raise ValueError("its polygon lies far outside the picture")
-        if len(points) >= 3:
-            ImageDraw.Draw(canvas).polygon((points * canvas.size).ravel().tolist(), fill=1)
-    return np.array(canvas)
-
-
-def _run_length_mask(rle: Any, shape: tuple[int, ...]) -> Mask:
-    """Runs go down the columns, background first. They are sampled, so that a huge mask is never laid out."""
-    height, width = map(int, rle["size"])
-    runs = np.array(_unpack_runs(rle["counts"]) if isinstance(rle["counts"], str) else rle["counts"], np.int64)
-    if (runs < 0).any() or runs.sum() != height * width:
-        raise ValueError(f"its run lengths do not cover {width} by {height} pixels")
-    rows = ((np.arange(shape[0]) + 0.5) * height / shape[0]).astype(np.int64)
-    columns = ((np.arange(shape[1]) + 0.5) * width / shape[1]).astype(np.int64)
-    return np.ascontiguousarray((np.searchsorted(runs.cumsum(), columns[:, None] * height + rows, "right") % 2 == 1).T)
-
-
-def _unpack_runs(text: str) -> list[int]:
-    """Five bits a character, low ones first; from the fourth on, a run is told as its change from two runs back."""
-    runs: list[int] = []
-    value = shift = 0
-    for code in (ord(character) - 48 for character in text):
-        value |= (code & 31) << shift
-        shift += 5
-        if not code & 32:
-            signed = value - (1 << shift) if code & 16 else value
-            runs.append(signed + (runs[-2] if len(runs) > 2 else 0))
-            value = shift = 0
-    return runs
+    # CVAT writes a turned rectangle unturned, with its angle beside it.
+    angle = math.radians((entry.get("attributes") or {}).get("rotation") or 0)
+    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    centre = np.array([x + width / 2, y + height / 2])
+    reach = np.array([width * cos + height * sin, width * sin + height * cos]) / 2
+    x0, y0, x1, y1 = np.r_[centre - reach, centre + reach].tolist()
+    return fit_to(picture, Annotation(noun, (x0, y0, x1, y1)))

@@ -29,16 +29,23 @@ NOT_CONCRETE = (
 """WordNet counts these as things, but speakers seldom mean one that could be pointed out."""
 CONCRETE = (
     "sign cross star ring bow key school shadow speaker spring step track chest palm letter pole column pillar "
-    "tv sun fire heart board light kite "
-    "cone mouse remote note ticket card map newspaper magazine menu poster tag label microwave scissors"
+    "tv sun fire heart board light kite cone "
+    "mouse remote note ticket card map newspaper magazine menu poster tag label microwave scissors"
 )
 """The text that WordNet's counts come from seldom uses these for things; talk about a picture does."""
-NEWER = {
+NEAREST = {
     "smartphone": "cellular_telephone.n.01",
     "hoodie": "sweatshirt.n.01",
     "drone": "drone.n.04",
+    "kitten": "cat.n.01",
+    "calf": "cow.n.01",
+    "foal": "horse.n.01",
+    "lamb": "sheep.n.01",
+    "chick": "chicken.n.02",
+    "duckling": "duck.n.01",
+    "piglet": "hog.n.03",
 }
-"""Words whose everyday sense WordNet lacks, or ranks low, each with the nearest sense that it has."""
+"""Words whose everyday sense WordNet lacks, ranks low or files apart from its species, each with the nearest sense."""
 MIN_SHARE = 0.3
 """Of a noun's uses, for it to be concrete."""
 
@@ -73,7 +80,7 @@ def read_nouns(wordnet: Any) -> dict[str, tuple[bool, list[Any]]]:
             usual = sum(weights[sense] for sense in visible) >= MIN_SHARE * sum(weights.values())
             concrete = (usual or name in CONCRETE.split()) and name not in NOT_CONCRETE.split()
             nouns[name.replace("_", " ")] = concrete, visible[:3]
-    return nouns | {noun: (True, [wordnet.synset(sense)]) for noun, sense in NEWER.items()}
+    return nouns | {noun: (True, [wordnet.synset(sense)]) for noun, sense in NEAREST.items()}
 
 
 def format_table(wordnet: Any) -> str:

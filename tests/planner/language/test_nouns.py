@@ -18,10 +18,13 @@ def test_notions_and_unknown_words_are_not():
     assert [noun for noun in (*notions.split(), "") if nouns.is_concrete(noun)] == []
 
 
-@pytest.mark.parametrize(
-    "pair",
-    ["windows:window", "arches:arch", "ponies:pony", "leaves:leaf", "men:man", "people:person", "mice:mouse", "buses:bus", "houses:house", "bus:bus", "lens:lens", "gas:gas", "glass:glass", "glasses:glasses", "cactus:cactus", "specimen:specimen", "pasta:pasta"],
+SINGULARS = (
+    "windows:window arches:arch ponies:pony leaves:leaf men:man people:person mice:mouse buses:bus houses:house "
+    "bus:bus lens:lens gas:gas glass:glass glasses:glasses cactus:cactus specimen:specimen pasta:pasta"
 )
+
+
+@pytest.mark.parametrize("pair", SINGULARS.split())
 def test_only_plurals_change_in_the_singular(pair):
     word, expected = pair.split(":")
     assert nouns.singular(word) == expected
@@ -45,6 +48,7 @@ def test_synonyms_share_their_likeliest_sense():
 def test_kinds_run_one_way():
     assert nouns.hypernyms("poodle")[0] == "dog"
     assert nouns.is_a("tiger", "animal")
+    assert nouns.is_a("kitten", "cat")
     assert nouns.is_a("minaret", "tower")
     assert not nouns.is_a("animal", "tiger")
     assert not nouns.is_a("wheel", "bicycle")

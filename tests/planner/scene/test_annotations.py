@@ -95,6 +95,11 @@ def test_annotations_of_a_larger_copy_are_scaled(picture, coco):
     assert (one.box, one.mask) == ((10, 10, 30, 40), None)
 
 
+def test_a_turned_rectangle_gives_the_box_round_it(picture, coco):
+    [one] = read_coco(coco({"bbox": [20, 25, 40, 10], "attributes": {"occluded": False, "rotation": 90.0}}), picture)
+    assert one.box == pytest.approx((35, 10, 45, 50))
+
+
 def test_a_crowd_is_no_instance_but_a_painted_mask_is(picture, coco):
     crowd, painted = ({"segmentation": run_lengths(mask), "iscrowd": 1} for mask in (COLUMNS % 20 < 5, NOTCHED_DISC))
     assert len(read_coco(coco(TRIANGLE, crowd, painted), picture)) == 2
@@ -115,7 +120,7 @@ def test_labels_answer_to_other_words_and_nothing_else_is_found(picture, coco):
     [
         (TRIANGLE, {"file_name": "shed.png"}, r"no picture named my barn\.png"),
         (TRIANGLE, {"width": 60, "height": 80}, "60 by 80 pixels, but upright"),
-        ({**TRIANGLE, "category_id": 9}, {}, "annotation 3.*no category has the id 9"),
+        ({**TRIANGLE, "category_id": 9}, {}, "annotation 3.*no named category has the id 9"),
         ({}, {}, "'bbox' is missing"),
         ({"bbox": [1, 1, float("nan"), 5]}, {}, "not x, y, width and height"),
         ({"bbox": [500, 1, 5, 5]}, {}, "outside the picture"),
