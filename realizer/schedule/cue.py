@@ -7,6 +7,8 @@ from realizer.speech.utterance import Utterance
 from schemas import Behavior, Form, WarningType
 from schemas.form import Vector
 
+Point = tuple[str, str]
+"""A behaviour's id and one of its sync points."""
 Report = Callable[[WarningType, str, int | None, str | None], None]
 """Takes a problem's type, message and line, and the id of its behaviour."""
 

@@ -4,21 +4,18 @@ What the plan states goes into the network first, and may contradict itself. Wha
 near to its natural length as the stated rules allow.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import TypeVar
 
-from realizer.schedule.casting import BEAT_SECONDS
-from realizer.schedule.cue import Cue, Report
+from realizer.schedule.cue import Cue, Point, Report
 from realizer.schedule.network import Conflict, Network
-from schemas import Block, Constraint, Gesture, Speech, SyncRef, Wait, WarningType
+from realizer.schedule.open_points import place_open_points
+from realizer.schedule.strokes import stroke_chains, stroke_starts
+from schemas import Block, Constraint, SyncRef, WarningType
 from schemas.common.errors import suggest
-from schemas.pace import timetable
-from schemas.plan import Head, Manual
 
 T = TypeVar("T")
-Point = tuple[str, str]
-"""A behaviour's id and one of its sync points."""
 Known = Mapping[str, Mapping[str, Mapping[str, float]]]
 """The times of earlier blocks: by block, behaviour (`bml` for the block itself) and point."""
 
@@ -28,11 +25,6 @@ _IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
 
 class _UnknownReference(Exception):
     pass
-
-
-def stroke_point(side: str, index: int) -> str:
-    """The name under which a stroke's own `start` is scheduled."""
-    return f"{side} stroke {index + 1}"
 
 
 class Resolver:
@@ -59,9 +51,9 @@ class Resolver:
         self._take_turns(cues, speech_from)
         for cue in sorted(cues, key=lambda cue: not cue.plays):
             if cue.utterance is None:
-                self._fill(cue)
+                place_open_points(cue, self._cues, self._network, self._anchors)
         return {
-            name: {p: self._start + self._network[name, p] for p in (*cue.natural, *dict(_stroke_starts(cue)))}
+            name: {p: self._start + self._network[name, p] for p in (*cue.natural, *dict(stroke_starts(cue)))}
             for name, cue in self._cues.items()
         }
 
@@ -73,14 +65,14 @@ class Resolver:
             for point, seconds in cue.natural.items():
                 network.exactly((name, "start"), (name, point), seconds, f"the length of {name}'s words")
             return
-        chains = [list(cue.natural)] + [["strokeStart", *chain, "strokeEnd"] for chain in _stroke_chains(cue)]
+        chains = [list(cue.natural)] + [["strokeStart", *chain, "strokeEnd"] for chain in stroke_chains(cue)]
         for chain in chains:
             for first, second in pairwise(chain):
                 network.at_least((name, first), (name, second), 0, f"the order of {name}'s sync points")
 
     def _pin(self, cue: Cue) -> None:
         name = cue.behavior.id
-        for point, ref in (*cue.behavior.sync.items(), *_stroke_starts(cue)):
+        for point, ref in (*cue.behavior.sync.items(), *stroke_starts(cue)):
             rule = f'{name} {point}="{ref}"'
             try:
                 source, seconds = self._locate(ref, name)
@@ -150,49 +142,6 @@ class Resolver:
         for cue in speeches:
             self._network.at_least(_START, (cue.behavior.id, "start"), speech_from - self._start)
 
-    def _fill(self, cue: Cue) -> None:
-        """Place the points that the plan leaves open."""
-        name, natural, network = cue.behavior.id, self._natural(cue), self._network
-        points = list(natural)
-        self._make_room_for_strokes(cue)
-        anchors = [index for index, point in enumerate(points) if (name, point) in self._anchors] or [0]
-        for low, high in pairwise(anchors):
-            span = points[low : high + 1]
-            length = network.prefer((name, span[0]), (name, span[-1]), natural[span[-1]] - natural[span[0]])
-            for (first, second), seconds in zip(pairwise(span[:-1]), _share(cue, span, natural, length), strict=False):
-                network.prefer((name, first), (name, second), seconds)
-        before, after = pairwise(points[: anchors[0] + 1]), pairwise(points[anchors[-1] :])
-        for first, second in (*reversed(list(before)), *after):
-            network.prefer((name, first), (name, second), natural[second] - natural[first])
-
-    def _natural(self, cue: Cue) -> dict[str, float]:
-        """A beat that starts at a word lands on its stressed syllable."""
-        behavior = cue.behavior
-        ref = behavior.sync.get("strokeStart")
-        if not (isinstance(behavior, Gesture) and behavior.lexeme == "BEAT" and not behavior.form and ref):
-            return cue.natural
-        source = self._cues.get(ref.behavior or "")
-        if not (source and source.utterance and isinstance(source.behavior, Speech)):
-            return cue.natural
-        offset = next((mark.offset for mark in source.behavior.marks if mark.id == ref.point), None)
-        if offset is None or (word := source.utterance.word_at(offset)) is None:
-            return cue.natural
-        delay = min(max(word.stress - source.natural[ref.point or ""] - ref.offset - BEAT_SECONDS, 0.0), 0.5)
-        late = ("stroke", "strokeEnd", "relax", "end")
-        return {point: seconds + delay * (point in late) for point, seconds in cue.natural.items()}
-
-    def _make_room_for_strokes(self, cue: Cue) -> None:
-        name = cue.behavior.id
-        for chain in _stroke_chains(cue):
-            times = {"strokeStart": 0.0, **chain, "strokeEnd": cue.natural["strokeEnd"] - cue.natural["strokeStart"]}
-            first = next(iter(chain))
-            if not any((name, point) in self._anchors for point in ("start", "ready", "strokeStart")):
-                self._network.prefer((name, "strokeStart"), (name, first), times[first])
-            for early, late in pairwise(times):
-                self._network.prefer_at_least((name, early), (name, late), times[late] - times[early])
-        if _stroke_chains(cue):
-            self._anchors |= {(name, "strokeStart"), (name, "strokeEnd")}
-
 
 def _lookup(table: Mapping[str, T], name: str, complaint: str) -> T:
     if name not in table:
@@ -204,30 +153,3 @@ def _contradiction(rule: str, conflict: Conflict) -> str:
     # An amount that depends on the voice is left out, so that bml-check can give the same message without one.
     amount = "" if any(r.endswith("'s words") for r in conflict.reasons) else f" by {abs(conflict.seconds):.2f} s"
     return f"{rule} contradicts {' and '.join(conflict.reasons) or 'itself'}{amount}"
-
-
-def _stroke_starts(cue: Cue) -> Iterator[tuple[str, SyncRef]]:
-    for hand in cue.forms[0].hands if cue.forms else ():
-        yield from ((stroke_point(hand.side, i), s.start) for i, s in enumerate(hand.strokes) if s.start)
-
-
-def _stroke_chains(cue: Cue) -> list[dict[str, float]]:
-    """For each hand with strokes that have their own `start`, their natural times since `strokeStart`."""
-    if not any(_stroke_starts(cue)):
-        return []
-    chains = (
-        {stroke_point(hand.side, i): table[i][0] for i, stroke in enumerate(hand.strokes) if stroke.start}
-        for hand, table in zip(cue.forms[0].hands, timetable(cue.forms[0]), strict=True)
-    )
-    return [chain for chain in chains if chain]
-
-
-def _share(cue: Cue, span: list[str], natural: dict[str, float], length: float) -> list[float]:
-    """Divide the time between two pinned points among the phases. Time to spare goes to a hold, if there is one."""
-    phases = {second: natural[second] - natural[first] for first, second in pairwise(span)}
-    total = sum(phases.values())
-    holds = [end for end in ("relax", "strokeStart") if end in phases and not isinstance(cue.behavior, Head | Wait)]
-    if length > total and holds:
-        stretch = min(length / total, 1.25) if total and isinstance(cue.behavior, Manual) else 1.0
-        return [seconds * stretch + (length - total * stretch) * (end == holds[0]) for end, seconds in phases.items()]
-    return [length * (seconds / total if total else 1 / len(phases)) for seconds in phases.values()]

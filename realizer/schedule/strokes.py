@@ -1,12 +1,33 @@
-"""When each point of a form is reached."""
+"""When each stroke of a form begins, and each point is reached."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from realizer.schedule.resolve import stroke_point
+from realizer.schedule.cue import Cue
 from realizer.schedule.timeline import Event
-from schemas import Form
+from schemas import Form, SyncRef
 from schemas.pace import timetable
+
+
+def stroke_point(side: str, index: int) -> str:
+    """The name under which a stroke's own `start` is scheduled."""
+    return f"{side} stroke {index + 1}"
+
+
+def stroke_starts(cue: Cue) -> Iterator[tuple[str, SyncRef]]:
+    for hand in cue.forms[0].hands if cue.forms else ():
+        yield from ((stroke_point(hand.side, i), s.start) for i, s in enumerate(hand.strokes) if s.start)
+
+
+def stroke_chains(cue: Cue) -> list[dict[str, float]]:
+    """For each hand with strokes that have their own `start`, their natural times since `strokeStart`."""
+    if not any(stroke_starts(cue)):
+        return []
+    chains = (
+        {stroke_point(hand.side, i): table[i][0] for i, stroke in enumerate(hand.strokes) if stroke.start}
+        for hand, table in zip(cue.forms[0].hands, timetable(cue.forms[0]), strict=True)
+    )
+    return [chain for chain in chains if chain]
 
 
 def point_times(event: Event, form: Form, pinned: Mapping[str, float]) -> list[list[list[float]]]:
