@@ -14,6 +14,7 @@ from planner.scene.annotations import Annotation, fit_to, parse_box
 from planner.scene.boxes import Floats
 from planner.scene.cache import Arrays, cached
 from planner.scene.coco import read_coco
+from planner.scene.process import collector_paused
 from planner.scene.scene import Scene
 from planner.scene.thing import Box, Mask, Thing
 from schemas.common.command import report
@@ -57,6 +58,7 @@ class SceneAnalyzer:
             given += [one for one in read_coco(Path(objects), picture) if one.noun not in boxed]
         return Scene(self, picture, given, complete=objects is not None)
 
+    @collector_paused()
     def detect(self, picture: Picture, noun: str) -> list[Thing]:
         def compute() -> Arrays:
             boxes, scores = _module(self.detector).detect(picture, noun)
@@ -67,6 +69,7 @@ class SceneAnalyzer:
         rows = zip(boxes, found["scores"].tolist(), _unpacked(picture, found["masks"]), strict=True)
         return [Thing(noun, tuple(box), score, mask) for box, score, mask in rows]
 
+    @collector_paused()
     def segment(self, picture: Picture, boxes: list[Box]) -> list[Mask]:
         if not boxes:
             return []
@@ -74,6 +77,7 @@ class SceneAnalyzer:
         found = cached((picture.digest, boxes, model_name("sam")), lambda: {"masks": _packed_masks(picture, fractions)})
         return _unpacked(picture, found["masks"])
 
+    @collector_paused()
     def name_things(self, picture: Picture) -> dict[str, float]:
         """Nouns that a vision model sees in the picture, with how much it makes of each."""
         if llm := self._llm:
@@ -85,6 +89,7 @@ class SceneAnalyzer:
                 self._llm = None
         return _cached_mentions((picture.digest, model_name("smolvlm")), lambda: inventory.name_locally(picture))
 
+    @collector_paused()
     def prepare(self, picture: Picture) -> None:
         from planner.scene import segmenter
 
