@@ -1,7 +1,7 @@
 """Sync points and references to them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 GESTURE_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 HOLD_POINTS = ("start", "ready", "relax", "end")
@@ -25,6 +25,7 @@ class SyncRef:
     point: str | None = None
     offset: float = 0.0
     block: str | None = None
+    line: int | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
     def from_text(cls, text: str) -> "SyncRef":

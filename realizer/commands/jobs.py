@@ -5,19 +5,19 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 import realizer
-from realizer.output import VideoOptions, check_suffix, save
+from realizer.output import VideoOptions, check_suffix, writer
 from schemas import InputError, Plan, parse_plan, read_plan
 from schemas.common.command import report
-from schemas.common.files import cache_dir, check_outputs, replacing
+from schemas.common.files import cache_dir, check_outputs, write_together
 from schemas.reader.stream import split_stream
 
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ class Jobs:
                 done = self._receipt(plan, outputs).exists()
                 report(f"[{number}/{len(paths)}] {path}{': already done' if done else ''}")
                 if not done and not (failed := self._write(self._realizer.realize(plan), outputs)):
-                    self._receipt(plan, outputs).touch()
+                    with suppress(OSError):
+                        self._receipt(plan, outputs).touch()
                 elif not done:
                     status = max(status, failed)
             except InputError as error:
@@ -108,18 +109,18 @@ class Jobs:
         return outputs
 
     def _write(self, performance: Performance, outputs: Mapping[Path, str]) -> int:
-        """Every file appears, or none does."""
-        from realizer.output.feedback import write_feedback
+        from realizer.output.feedback import format_feedback
 
         for problem in performance.problems:
             report(problem)
         failed = self._strict and bool(performance.problems)
-        with ExitStack() as files:
-            for path, kind in outputs.items():
-                if kind == _FEEDBACK:
-                    write_feedback(performance, files.enter_context(replacing(path)))
-                elif not failed:
-                    save(performance, files.enter_context(replacing(path)), self._video, report)
+        writers: dict[Path, Callable[[BinaryIO], object]] = {}
+        for path, kind in outputs.items():
+            if kind == _FEEDBACK:
+                writers[path] = lambda file: file.write(format_feedback(performance).encode())
+            elif not failed:
+                writers[path] = writer(performance, path, self._video, report)
+        write_together(writers)
         return int(failed)
 
     def _receipt(self, plan: Plan, outputs: Iterable[Path]) -> Path:

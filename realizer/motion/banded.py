@@ -1,7 +1,10 @@
 """Levenberg-Marquardt over a whole trajectory. Only smoothness couples frames, so each step is one banded solve."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import jax
@@ -9,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from realizer.motion.arm import Bones
+from realizer.motion.arm import LOWER, Bones
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, derivatives, residuals
 from schemas.common.files import cache_dir
@@ -73,7 +76,7 @@ def _smoothness_bands(frames: int, count: int) -> np.ndarray:
 
 
 def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
-    frames, kernel = len(goals.target), _kernel(tuple(np.cumsum([field.shape[1] for field in goals])[:-1].tolist()))
+    frames, kernel = len(goals.target), _kernel(tuple(field.shape[1] for field in goals))
     rows = np.minimum(np.arange(frames + -frames % _CHUNK), frames - 1).reshape(-1, _CHUNK)
     # Each argument of a compiled function costs more than a frame's arithmetic, so they are packed.
     chunks, packed_bones = np.hstack(goals).astype(np.float32)[rows], np.hstack(bones).astype(np.float32)
@@ -92,7 +95,9 @@ def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
 
 
 @cache
-def _kernel(field_ends: tuple[int, ...]) -> Callable[..., jax.Array]:
+def _kernel(field_widths: tuple[int, ...]) -> Callable[..., jax.Array]:
+    *field_ends, width = accumulate(field_widths)
+
     def gram(angles: jax.Array, packed_goals: Any, packed_bones: Any) -> jax.Array:
         """[J r]' [J r] for one frame: the curvature, the gradient and the cost in one product."""
         goals, bones = Goals(*np.split(packed_goals, field_ends)), Bones(*np.split(packed_bones, (3, 6, 9)))
@@ -100,7 +105,21 @@ def _kernel(field_ends: tuple[int, ...]) -> Callable[..., jax.Array]:
         augmented = jnp.vstack([jax.vmap(differential)(jnp.eye(len(angles))), values])
         return jnp.matmul(augmented, augmented.T, precision="highest")
 
-    if jax.config.jax_compilation_cache_dir is None:
-        jax.config.update("jax_compilation_cache_dir", str(cache_dir("jax")))
+    shapes = [jax.ShapeDtypeStruct(shape, np.float32) for shape in ((_CHUNK, len(LOWER)), (_CHUNK, width), (10,))]
+    with _compilation_cache():
+        return jax.jit(jax.vmap(gram, in_axes=(0, 0, None))).lower(*shapes).compile()
+
+
+@contextmanager
+def _compilation_cache() -> Iterator[None]:
+    """JAX warns of an entry that it cannot read or write, and would go on doing so. Such entries are removed."""
+    folder = cache_dir("jax")
+    if jax.config.values["jax_compilation_cache_dir"] is None:
+        jax.config.update("jax_compilation_cache_dir", str(folder))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
-    return jax.jit(jax.vmap(gram, in_axes=(0, 0, None)))
+    with warnings.catch_warnings(record=True, action="always") as complaints:
+        yield
+    if any("compilation cache" in str(complaint.message) for complaint in complaints):
+        for entry in folder.glob("*"):
+            with suppress(OSError):
+                entry.unlink()

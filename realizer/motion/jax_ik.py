@@ -1,6 +1,7 @@
 """The paper's own optimiser, cautious Adam from the jax-ik package, on the same objectives."""
 
 from contextlib import chdir
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import jax
@@ -12,7 +13,10 @@ from realizer.motion.goals import Goals
 from realizer.motion.objectives import derivatives, residuals
 from schemas.common.files import cache_dir
 
-with chdir(cache_dir("jax-ik")):  # Importing it puts a compilation cache in the working folder.
+with (
+    TemporaryDirectory() as _elsewhere,
+    chdir(_elsewhere),
+):  # Importing it puts a compilation cache in the working folder.
     from jax_ik.ik import solve_ik
     from jax_ik.objectives import ObjectiveFunction
 jax.config.update("jax_compilation_cache_dir", str(cache_dir("jax")))

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from realizer.output.options import VIEWS, VideoOptions
 from schemas.common.errors import InputError
-from schemas.common.files import replacing
+from schemas.common.files import write_together
 
 if TYPE_CHECKING:
     from realizer.performance import Performance
 
-__all__ = ["SUFFIXES", "VIEWS", "VideoOptions", "check_suffix", "save"]
+__all__ = ["SUFFIXES", "VIEWS", "VideoOptions", "check_suffix", "save", "writer"]
 
 SUFFIXES = (".npz", ".bvh", ".glb", ".wav", ".mp4", ".gif")
 """Each has a module of its name here, with a `write` function."""
@@ -35,11 +35,12 @@ def save(
     notify: Callable[[str], None] = lambda message: None,
 ) -> None:
     """Write the format that the suffix names. `notify` hears of unreadable pictures, and a long video's progress."""
-    path = Path(path)
+    write_together({Path(path): writer(performance, Path(path), options or VideoOptions(), notify)})
+
+
+def writer(
+    performance: Performance, path: Path, options: VideoOptions, notify: Callable[[str], None]
+) -> Callable[[BinaryIO], None]:
     suffix = check_suffix(path)
-    write = import_module(__name__ + suffix).write
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        if suffix in _VIDEOS:
-            write(performance, file, options or VideoOptions(), notify)
-        else:
-            write(performance, file)
+    write, extras = import_module(__name__ + suffix).write, (options, notify) if suffix in _VIDEOS else ()
+    return lambda file: write(performance, file, *extras)

@@ -1,23 +1,15 @@
 """BML feedback: when everything plays, and what does not."""
 
-from pathlib import Path
-
 from lxml import etree
 
 from realizer.performance import Performance
 from realizer.schedule.timeline import Event
-from schemas.common.files import replacing
 from schemas.names import BML_NAMESPACE
 from schemas.plan import Speech
 from schemas.sync import format_number
 from schemas.writer import behavior_element
 
 _TAG = f"{{{BML_NAMESPACE}}}"
-
-
-def write_feedback(performance: Performance, path: Path | str) -> None:
-    with replacing(Path(path)) as temporary:
-        temporary.write_bytes(format_feedback(performance).encode())
 
 
 def format_feedback(performance: Performance) -> str:

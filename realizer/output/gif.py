@@ -1,5 +1,6 @@
 """A small, silent, looping GIF."""
 
+import io
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -40,7 +41,8 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
     palettes.push(None)
 
     last_delay = round(step / clip.fps / _TICK)
-    with av.open(file, "w", format="gif", options={"final_delay": str(last_delay)}) as container:
+    encoded = io.BytesIO()  # PyAV would hide a full disk's error behind one of its own.
+    with av.open(encoded, "w", format="gif", options={"final_delay": str(last_delay)}) as container:
         stream = container.add_stream("gif", time_base=_TICK)
         assert isinstance(stream, VideoStream)
         stream.width, stream.height, stream.pix_fmt = *size, "pal8"
@@ -48,6 +50,7 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
             frames.push(_frame(image, round(index * step / clip.fps / _TICK)))
             container.mux(stream.encode(sink.pull()))  # type: ignore[arg-type]
         container.mux(stream.encode())
+    file.write(encoded.getbuffer())
 
 
 def _palette(images: Iterable[np.ndarray], size: tuple[int, int]) -> av.VideoFrame:

@@ -4,9 +4,8 @@ Screen points are (column, row, nearness). A nearness of zero is the backdrop.
 """
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+from realizer.output.compiling import compiled
 
 SAMPLES = 4
 _SAMPLE_X = np.array([0.375, 0.875, 0.125, 0.625], np.float32)

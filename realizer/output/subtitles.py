@@ -1,6 +1,7 @@
 """One line of speech at a time, with the word being said lit up."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from schemas.common.font import font
 from schemas.plan import Speech
 
 _LEAD_SECONDS, _LINGER_SECONDS = 0.2, 1.2
+_PICTOGRAMS = re.compile("[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+ ?")
+"""The font has none, and the voice does not say them."""
 _SAID, _UNSAID, _PLATE = (255, 255, 255), (165, 174, 192), (12, 15, 23, 205)
 
 
@@ -71,7 +74,7 @@ def _tokens(event: Event) -> list[Token]:
     # An opening quote or bracket goes with the word after it.
     cuts = [text.rfind(" ", last.offset, word.offset) + 1 or word.offset for last, word in pairwise(words)]
     return [
-        Token(text[begin:end], event.start + word.start, min(event.end, event.start + word.end))
+        Token(_PICTOGRAMS.sub("", text[begin:end]), event.start + word.start, min(event.end, event.start + word.end))
         for word, (begin, end) in zip(words, pairwise([0, *cuts, len(text)]), strict=True)
         if event.start + word.start < event.end
     ]

@@ -62,7 +62,8 @@ def _known(cue: Cue, what: str, name: str, valid: Collection[str]) -> bool:
 
 def _target(cue: Cue, name: str, targets: Mapping[str, Vector]) -> Vector | None:
     if (place := targets.get(target_key(name))) is None:
-        hint = f"{suggest(target_key(name), targets)} (--target {name}=X,Y,Z names a new one)"
+        valid = targets if isinstance(cue.behavior, plan.Pointing) else [*targets, HANDS]
+        hint = f"{suggest(target_key(name), valid)} (--target {name}=X,Y,Z names a new one)"
         cue.drop(WarningType.NO_SUCH_TARGET, f"unknown target {name}; {hint}")
     return place
 

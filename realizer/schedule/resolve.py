@@ -77,7 +77,7 @@ class Resolver:
             try:
                 source, seconds = self._locate(ref, name)
             except _UnknownReference as error:
-                cue.drop(_IMPOSSIBLE, f'{point}="{ref}": {error}')
+                cue.drop(_IMPOSSIBLE, f'{point}="{ref}": {error}', ref.line)
                 continue
             conflict = self._network.exactly(source, (name, point), seconds, rule)
             if conflict is None:
@@ -88,9 +88,9 @@ class Resolver:
                 and "start" in cue.behavior.sync
                 and (conflict.seconds > -cue.natural["end"])
             ):
-                cue.warn(WarningType.INEXACT, f"{rule} is ignored: a speech takes as long as its words")
+                cue.warn(WarningType.INEXACT, f"{rule} is ignored: a speech takes as long as its words", ref.line)
             elif cue.plays:
-                cue.drop(_IMPOSSIBLE, _contradiction(f'{point}="{ref}"', conflict))
+                cue.drop(_IMPOSSIBLE, _contradiction(f'{point}="{ref}"', conflict), ref.line)
 
     def _constrain(self, constraint: Constraint) -> None:
         anchor, *refs = filter(None, (constraint.anchor, *constraint.refs))

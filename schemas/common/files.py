@@ -1,20 +1,27 @@
 """Outputs that appear whole or not at all, and the cache folder."""
 
+import errno
 import os
+import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
 from schemas.common.errors import InputError
 
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+
 
 def cache_dir(name: str) -> Path:
     """A folder of the cache, which `IMAGGEN_BML_CACHE` moves. Anything in it may be deleted at any time."""
     folder = Path(os.environ.get("IMAGGEN_BML_CACHE") or user_cache_path("imaggen-bml")) / name
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # A cache that cannot be written only costs time.
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
@@ -38,11 +45,26 @@ def replacing(path: Path) -> Iterator[Path]:
         yield temporary
         temporary.replace(target)
     except OSError as error:
-        if error.errno and error.filename in (None, temporary, str(temporary)):  # Users never heard of the temporary.
-            error.filename = str(path)
+        if error.errno in _CANNOT_WRITE and Path(error.filename or temporary).parent == target.parent:
+            error.filename = str(path)  # Users never heard of the temporary file.
         raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_together(writers: Mapping[Path, Callable[[BinaryIO], object]]) -> None:
+    """Every file appears, or none does. Until all are made they have no name, so even a kill leaves nothing."""
+    with ExitStack() as stack:
+        made: dict[Path, BinaryIO] = {}
+        for path, write in writers.items():
+            temporary = stack.enter_context(replacing(path))
+            made[temporary] = stack.enter_context(TemporaryFile(dir=temporary.parent))
+            write(made[temporary])
+        for temporary, nameless in made.items():
+            with nameless, temporary.open("wb") as file:
+                nameless.seek(0)
+                shutil.copyfileobj(nameless, file)
 
 
 def _check_replaceable(path: Path) -> None:

@@ -8,7 +8,7 @@ from schemas.plan import Plan
 from schemas.reader.attributes import Log
 from schemas.reader.blocks import read_block, unique_ids
 from schemas.reader.dialects import standardize
-from schemas.reader.source import find_blocks
+from schemas.reader.source import decoded, find_blocks
 
 
 def read_plan(path: Path | str, *, lenient: bool = False) -> Plan:
@@ -27,7 +27,8 @@ def parse_plan(data: bytes | str, source: Path | None = None, *, lenient: bool =
     A malformed value raises an `InputError`. With `lenient` it is left out and listed in `Plan.problems` instead,
     and only broken XML raises.
     """
-    log, elements = Log(source), find_blocks(data, source)
+    elements = find_blocks(data, source)
+    log = Log(source, decoded(data).split("\n"))
     if sum(map(len, elements)) + len(elements) > 2 * MAX_BEHAVIORS:  # Each may have a comment.
         raise InputError(f"a plan may have at most {MAX_BEHAVIORS} behaviours; split it", source)
     blocks = []

@@ -1,8 +1,9 @@
 """Typed attribute values, and the log of what is wrong with them."""
 
 import math
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,15 +20,30 @@ class Log:
     """Reading goes on past a fault, so that one run reports them all."""
 
     file: Path | None
+    lines: Sequence[str] = ()
+    """The document's text."""
     id: str = ""
     """The block or behaviour being read."""
     problems: list[Problem] = field(default_factory=list)
 
-    def warn(self, kind: WarningType, element: Element, message: str) -> None:
-        self.problems.append(Problem(kind, message, self.id, self.file, element.sourceline))
+    def warn(self, kind: WarningType, element: Element, message: str, attribute: str | None = None) -> None:
+        line = self.line_of(element, attribute) if attribute else element.sourceline
+        self.problems.append(Problem(kind, message, self.id, self.file, line))
 
-    def fail(self, element: Element, message: str) -> None:
-        self.warn(WarningType.PARSING_FAILURE, element, message)
+    def fail(self, element: Element, message: str, attribute: str | None = None) -> None:
+        self.warn(WarningType.PARSING_FAILURE, element, message, attribute)
+
+    def line_of(self, element: Element, attribute: str) -> int | None:
+        """A start tag may run over several lines."""
+        for number in range(element.sourceline or 1, len(self.lines) + 1):
+            line = self.lines[number - 1]
+            if line.rstrip().endswith(">") and number == element.sourceline:
+                break
+            if re.search(rf"\b{re.escape(attribute)}\s*=", line):
+                return number
+            if ">" in line and number != element.sourceline:
+                break
+        return element.sourceline
 
     def expect(self, element: Element, *names: str) -> list[Element]:
         """The children with one of these names; any other is reported."""
@@ -55,7 +71,7 @@ class Attributes:
                 plain = name.rpartition("}")[2]
                 hint = "" if ":" in name else f"; {suggest(plain, [n for n in self._known if ':' not in n])}"
                 message = f"unknown attribute {plain} of <{name_of(self._element)}> is ignored{hint}"
-                self._log.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, self._element, message)
+                self._log.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, self._element, message, plain)
 
     def get(self, name: str, convert: Callable[[str], T]) -> T | None:
         """The converted value; `None` if it is absent, or if `convert` raises a `ValueError`, which is logged."""
@@ -65,8 +81,12 @@ class Attributes:
         try:
             return convert(text.strip())
         except ValueError as error:
-            self._log.fail(self._element, f'{name}="{text if len(text) <= 40 else text[:37] + "..."}": {error}')
+            self._log.fail(self._element, f'{name}="{text if len(text) <= 40 else text[:37] + "..."}": {error}', name)
             return None
+
+    def reference(self, name: str) -> SyncRef | None:
+        ref = self.get(name, reference)
+        return ref and replace(ref, line=self._log.line_of(self._element, name))
 
     def need(self, name: str, convert: Callable[[str], T]) -> T | None:
         if not self._element.get(name, "").strip():

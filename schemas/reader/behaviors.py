@@ -9,7 +9,7 @@ from schemas import plan
 from schemas.common.errors import WarningType, suggest
 from schemas.limits import MAX_SECONDS
 from schemas.names import AUDIO_TYPE, FORM_NAMESPACE, FORM_TYPE, INFLUENCES, OFFSET_DIRECTIONS, STANCES
-from schemas.reader.attributes import Attributes, Log, choice, number, reference
+from schemas.reader.attributes import Attributes, Log, choice, number
 from schemas.reader.forms import read_form
 from schemas.reader.source import Element, children, name_of
 from schemas.reader.text import read_text
@@ -27,7 +27,7 @@ def read_behavior(element: Element, log: Log, *, id: str, required: bool) -> pla
     log = Log(log.file) if kind is plan.Unsupported else log
     with Attributes(element, log) as attributes:
         attributes.get("id", str)
-        sync = {point: ref for point in kind.points if (ref := attributes.get(point, reference))}
+        sync = {point: ref for point in kind.points if (ref := attributes.reference(point))}
         fields = {key: value for key, value in read_fields(element, attributes, log).items() if value is not None}
     return kind(id=id, sync=sync, required=required, comment=comment, line=element.sourceline, **fields)
 

@@ -27,7 +27,7 @@ _VALUES = {
     "influence": {"TORSO": "WAIST", "BACK": "WAIST", "CHEST": "SHOULDER"},
 }
 _ENGINE_SETTINGS = {
-    *("language", "text", "type", "voice", "priority", "origin", "time"),
+    *("language", "text", "type", "voice", "priority", "origin"),
     *("reaction_duration", "reaction_type", "social_attitude"),
 }
 """Attributes that mean something only to the engine that wrote them."""
@@ -134,6 +134,7 @@ def _foreign_gesture(element: Element) -> None:
 
 def _foreign_speech(speech: Element, log: Log) -> None:
     speech.attrib.pop("ref", "")
+    etree.strip_tags(speech, "{*}pitchaccent", "{*}boundary")  # Greta's advice to its own voice.
     if "stroke" in speech.attrib:  # SmartBody's recorded speech carries placeholder times, which it ignores.
         for point in GESTURE_POINTS[1:]:
             speech.attrib.pop(point, "")

@@ -7,7 +7,7 @@ from schemas.common.errors import suggest
 from schemas.form import HAND_SHAPES, SIDES, Direction, Form, Hand, Stroke, Vector
 from schemas.limits import MAX_CENTIMETRES, MAX_POINTS
 from schemas.names import FORM_NAMESPACE
-from schemas.reader.attributes import Attributes, Log, choice, flag, number, reference
+from schemas.reader.attributes import Attributes, Log, choice, flag, number
 from schemas.reader.source import Element, namespace_of
 from schemas.space import DIRECTIONS, unit
 
@@ -54,7 +54,7 @@ def _stroke(element: Element, log: Log) -> Stroke | None:
     log.expect(element)
     with Attributes(element, log) as attributes:
         points, smooth = attributes.need("points", _points), bool(attributes.get("smooth", flag))
-        start, grip = attributes.get("start", reference), _grip(attributes)
+        start, grip = attributes.reference("start"), _grip(attributes)
     return Stroke(points, smooth, start, element.sourceline, **grip) if points else None
 
 

@@ -46,10 +46,7 @@ def find_blocks(data: bytes | str, file: Path | None) -> list[Element]:
         raise InputError("the plan is empty", file)
     root, error = _parse(data)
     if error is not None and error.type in _IN_THE_WRAPPING:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), errors="surrogateescape")
-        root, error = _parse("<stream>" + re.sub(r"<\?xml\s[^>]*>|\ufeff", "", text) + "</stream>")
-        if error is None and (stray := next((child for child in root if (child.tail or "").strip()), None)) is not None:
-            raise InputError(f"text stands after the block: {(stray.tail or '').strip()[:30]}", file, stray.sourceline)
+        root, error = _parse("<stream>" + re.sub(r"<\?xml\s[^>]*>|\ufeff", "", decoded(data)) + "</stream>")
     if error is not None:
         advice = f"; {_ADVICE[error.type]}" if error.type in _ADVICE else ""
         raise InputError(f"broken XML: {error.message.strip()}{advice}", file, error.line or None)
@@ -63,7 +60,22 @@ def find_blocks(data: bytes | str, file: Path | None) -> list[Element]:
     blocks = [e for e in root.iter(etree.Element) if name_of(e) == "bml" and not _within_block(e)]
     if not blocks or name_of(root) in ("feedback", "predictionFeedback"):
         raise InputError(f"this is not a BML plan: its root is <{name_of(root)}>", file, root.sourceline)
+    for child in root if root.tag == "stream" else ():
+        if isinstance(child.tag, str) and name_of(child) not in ("bml", "act"):
+            raise InputError(
+                f"<{name_of(child)}> stands outside the block; move it before </bml>", file, child.sourceline
+            )
+        if stray := (child.tail or "").strip():
+            raise InputError(f"text stands after the block: {stray[:30]}", file, child.sourceline)
     return blocks
+
+
+def decoded(data: bytes | str) -> str:
+    """Bytes that are not Unicode stay as they are."""
+    if isinstance(data, str):
+        return data
+    encoding = json.detect_encoding(data)
+    return data.decode(encoding, errors="surrogateescape" if encoding.startswith("utf-8") else "replace")
 
 
 def _renumber(parent: Element) -> int:

@@ -9,6 +9,8 @@ from schemas.reader.attributes import Attributes, Log
 from schemas.reader.source import Element, name_of
 from schemas.sync import SPAN_POINTS
 
+_SEPARATORS = ("break", "br", "s", "p")
+
 
 def read_text(element: Element, log: Log) -> tuple[str, tuple[Mark, ...]]:
     """The text with single spaces, which is the same however a formatter has broken its lines."""
@@ -20,8 +22,12 @@ def read_text(element: Element, log: Log) -> tuple[str, tuple[Mark, ...]]:
             if name_of(child) == "sync":
                 syncs.append(child)
                 pieces.append("")
+            elif isinstance(child.tag, str):
+                if child.attrib or name_of(child) not in _SEPARATORS:
+                    message = f"<{name_of(child)}> inside <text> is ignored; only words and <sync> marks go there"
+                    log.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, child, message)
+                pieces[-1] += " " if name_of(child) in _SEPARATORS or not child.text else ""
             if isinstance(child.tag, str):
-                pieces[-1] += " " if name_of(child) in ("break", "s", "p") else ""
                 gather(child)
             pieces[-1] += child.tail or ""
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from lxml import etree
 
-from realizer.output.feedback import format_feedback, write_feedback
+from realizer.output.feedback import format_feedback
 from schemas import Problem, WarningType
 
 BML = {"b": "http://www.bml-initiative.org/bml/bml-1.0"}
@@ -11,7 +11,7 @@ BML = {"b": "http://www.bml-initiative.org/bml/bml-1.0"}
 def test_a_prediction_gives_every_sync_point_from_the_blocks_start(perform, tmp_path):
     performance = perform()
     timeline = replace(performance.timeline, blocks={"b1": (0.25, 1.6)})
-    write_feedback(replace(performance, timeline=timeline), tmp_path / "feedback.xml")
+    (tmp_path / "feedback.xml").write_bytes(format_feedback(replace(performance, timeline=timeline)).encode())
     (prediction,) = etree.parse(tmp_path / "feedback.xml").findall("b:predictionFeedback", BML)
     block, speech, gesture = prediction
     assert dict(block.attrib) == {"id": "b1", "globalStart": "0.25", "globalEnd": "1.6"}

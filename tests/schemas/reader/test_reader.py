@@ -93,11 +93,22 @@ def test_a_fault_gives_one_line_with_its_place(tour, tmp_path, old, new, message
         read_plan(path)
 
 
-def test_a_tag_over_several_lines_is_reported_at_its_first(bml):
+def test_a_tag_over_several_lines_is_reported_at_the_attribute(bml):
     plan = bml('\n<!-- two\nlines -->\n<gesture id="g"\n lexeme="BEAT"\n strokestart="1"/>')
     assert [str(problem) for problem in plan.problems] == [
-        "line 4: unknown attribute strokestart of <gesture> is ignored; did you mean strokeStart?"
+        "line 6: unknown attribute strokestart of <gesture> is ignored; did you mean strokeStart?"
     ]
+
+
+def test_a_reference_knows_its_own_line(bml):
+    (head,) = bml('\n<head id="h" lexeme="NOD" start="1"\n end="2"/>').blocks[0].behaviors
+    assert (head.line, head.sync["start"].line, head.sync["end"].line) == (2, 2, 3)
+
+
+def test_nothing_inside_the_text_is_dropped_in_silence(bml):
+    plan = bml('<speech id="s"><text>a<br/>b<break time="2s"/>\nc<gesture lexeme="WAVE"/>d</text></speech>')
+    assert plan.blocks[0].behaviors[0].text == "a b c d"
+    assert [str(problem)[:17] for problem in plan.problems] == ["line 1: <break> i", "line 2: <gesture>"]
 
 
 def test_a_repeated_id_loses_no_behaviour(bml):
@@ -126,6 +137,8 @@ def test_entities_cannot_read_files_or_fill_memory(bml, tmp_path):
     [
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "broken XML"),
+        (b"<bml/>\n<gaze/>", "line 2: <gaze> stands outside the block"),
+        (b"<bml/> oops", "text stands after the block"),
         (b"<html/>", "not a BML plan"),
         (b"<fml-apml><bml/></fml-apml>", "this is FML"),
         (b"<bml>" + b"<required>" * 5000 + b"</required>" * 5000 + b"</bml>", "broken XML"),
