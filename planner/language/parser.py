@@ -30,13 +30,13 @@ def load_parser() -> "Language":
         return spacy.load(NAME, exclude=["ner"])
     # Only the archive is cached: unpacking takes 80 ms, and one checksum then vouches for every file.
     with tempfile.TemporaryDirectory() as folder:
-        require("rattler.package_streaming", "planner").extract(_archive(), Path(folder))
+        _unpack(_archive(), Path(folder))
         return spacy.load(Path(folder, "site-packages", NAME, f"{NAME}-{VERSION}"), exclude=["ner"])
 
 
 @cache
 def dictionary(part: str) -> frozenset[str]:
-    """Every "noun" or "verb" that the lemmatizer knows."""
+    """Every "noun", "verb", "adj" or "adv" that the lemmatizer knows."""
     lemmatizer: Any = load_parser().get_pipe("lemmatizer")
     return frozenset(lemmatizer.lookups.get_table("lemma_index")[part])
 
@@ -52,31 +52,41 @@ def _import_spacy() -> ModuleType:
         del sys.modules["torch"]
 
 
+def _unpack(archive: Path, folder: Path) -> None:
+    try:
+        require("rattler.package_streaming", "planner").extract(archive, folder)
+    except OSError as error:  # The archive is intact, so the folder is at fault. rattler does not name it.
+        raise InputError(
+            f"spaCy's {NAME} could not be unpacked here ({error}); make room, or set TMPDIR", folder.parent
+        ) from error
+
+
 def _archive() -> Path:
     path = cache_dir("spacy") / ARCHIVE
-    if not _is_intact(path):
+    if not (path.is_file() and _is_intact(path.read_bytes())):
+        archive = _download()
         with replacing(path) as partial:
-            _download(partial)
+            partial.write_bytes(archive)
     return path
 
 
-def _is_intact(path: Path) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == SHA256
+def _is_intact(archive: bytes) -> bool:
+    return hashlib.sha256(archive).hexdigest() == SHA256
 
 
-def _download(path: Path) -> None:
+def _download() -> bytes:
+    """Into memory, so that a disk that takes no more is not mistaken for a network that gives nothing."""
     from rattler import Channel, Client
-    from rattler.package_streaming import download_to_path
+    from rattler.package_streaming import download_bytes
 
-    missing = InputError(
-        f"spaCy's {NAME} is not on this computer and could not be downloaded; connect to conda-forge once, "
-        f"or run python -m spacy download {NAME}"
-    )
+    missing = f"spaCy's {NAME} is not on this computer and"
+    instead = f"or run python -m spacy download {NAME}"
     url = f"{Channel('conda-forge').base_url}noarch/{ARCHIVE}"
     try:
         with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
-            thread.submit(asyncio.run, download_to_path(Client(), url, path)).result()
+            archive = thread.submit(asyncio.run, download_bytes(Client(), url)).result()
     except Exception as error:  # rattler's network errors share no other base class.
-        raise missing from error
-    if not _is_intact(path):
-        raise missing
+        raise InputError(f"{missing} could not be downloaded; connect to conda-forge once, {instead}") from error
+    if not _is_intact(archive):
+        raise InputError(f"{missing} its download has the wrong checksum; try again, {instead}")
+    return archive
