@@ -1,13 +1,13 @@
 """Ways round a contour: with one hand, with two in mirror image, or with a hand on each side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from planner.gestures.forms.manner import Manner
 from planner.gestures.forms.pen import densified
 from planner.gestures.forms.sketch import Passage, Sketch
-from planner.gestures.forms.stage import both_hands
+from planner.gestures.forms.stage import both_hands, side_for
 from planner.scene.measure.axes import symmetry
 from planner.scene.measure.curves import Points, arc_lengths, as_complex, closed, rotated, turning
 from planner.scene.measure.seesaw import cutting_point, seesaw
@@ -16,6 +16,7 @@ from planner.scene.measure.silhouette import Silhouette
 MAX_TILT, UPRIGHT = 15, 3
 """Degrees. Two hands mirror a drawing whose axis leans by at most the first; up to the second it is set straight."""
 SYMMETRIC, NEARLY_SYMMETRIC = 0.9, 0.75
+ALIKE = 0.96
 MISMATCH = 0.055
 """A thing of thin parts overlaps its mirror image poorly. It is symmetric if no point is farther off than this."""
 TRESPASS = 0.12
@@ -52,6 +53,13 @@ def clean(polygon: Points, manner: Manner) -> Sketch:
     contour = densified(closed(polygon))[:-1]
     half = half_of(Silhouette(polygon), contour) if both_hands(manner) else None
     return Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(contour))
+
+
+def faceted(corners: Points, manner: Manner) -> Sketch:
+    """A polygon whose blunt corners are all that tells it from a circle. The mean of unlike halves would round them."""
+    if symmetry(Silhouette(corners), within=MAX_TILT).score < ALIKE:
+        manner = replace(manner, hand=side_for(manner))
+    return replace(clean(corners, manner), ruled=True)
 
 
 def loop(contour: Points) -> Points:

@@ -60,14 +60,19 @@ class Piece(NamedTuple):
 
 
 class Pen:
-    def __init__(self, curve: Points, span: float, scale: float, weights: NDArray[np.float64] | None = None) -> None:
-        """`span` is the drawing's longer side, `scale` makes centimetres, and `weights` favour some points."""
+    def __init__(
+        self, curve: Points, span: float, scale: float, weights: NDArray[np.float64] | None = None, ruled: bool = False
+    ) -> None:
+        """`span` is the drawing's longer side, `scale` makes centimetres, and `weights` favour some points.
+
+        A `ruled` pen draws no arcs.
+        """
         keys = _keys(curve, span)
         shares = np.gradient(arc_lengths(curve)) * (1 if weights is None else weights) / span**3
         self._span, self._keys = span, as_complex(curve[keys])
         first, last = np.triu_indices(len(keys), 1)
         sweeps, errors, lengths = _fits(as_complex(curve), shares, keys[first], keys[last])
-        errors[1, lengths[0] * scale * np.abs(np.tan(sweeps[1] / 4)) / 2 < LEAST_BOW] = np.inf
+        errors[1, ruled | (lengths[0] * scale * np.abs(np.tan(sweeps[1] / 4)) / 2 < LEAST_BOW)] = np.inf
         errors += PRICES[-1] * (lengths < SHORTEST * span)
         edges = 1 + np.abs(sweeps) / (np.pi / 2)  # as `schemas.pace` counts them
         self._sweeps, self._errors, self._seconds = np.full((3, 2, len(keys), len(keys)), np.inf)

@@ -10,13 +10,14 @@ import numpy as np
 from planner.gestures.forms.contrast import Contrast
 from planner.gestures.forms.extents import extent
 from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.outlines import clean, half_of, loop
+from planner.gestures.forms.outlines import clean, faceted, half_of, loop
 from planner.gestures.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
 from planner.gestures.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
 from planner.gestures.forms.stage import QUICK_SPAN, both_hands, for_both_hands
 from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
 from planner.scene.measure.parts import centre_line
+from planner.scene.measure.polygons import POLYGONS
 from planner.scene.measure.primitives import Primitive, primitive
 from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
@@ -28,6 +29,8 @@ SIMPLE_SECONDS = 2.1
 SHARED_SECONDS, PASSAGE_SECONDS = 1.6, 0.6
 """The time for what two hands draw first, and for each thing that they add."""
 _PARTS = {1: "its outline", 2: "in two parts", 3: "in three parts", 4: "in four parts"}
+_SLOPES = {"long": (0, 90), "level": (0, 20), "slant": (8, 82), "tall": (60, 90)}
+"""Degrees from the level at which a bar agrees with each name."""
 FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
 BLEMISH = 0.06
@@ -41,6 +44,19 @@ def shape(thing: Thing, manner: Manner, neighbours: Sequence[Thing] = ()) -> Dep
     return _depict(silhouette, manner, others).of([thing])
 
 
+def belies(thing: Thing, name: str) -> bool:
+    """Whether it is a straight bar, which the named shape is not, or is at another angle."""
+    silhouette = Silhouette.from_mask(thing.mask)
+    axis = elongation(silhouette)
+    if not axis.elongated or _bent_line(silhouette) is not None:
+        return False
+    if name not in _SLOPES:
+        return _is_bar(axis, primitive(silhouette), Manner())
+    across, up = np.abs(axis.ends[1] - axis.ends[0])
+    least, most = _SLOPES[name]
+    return not least <= math.degrees(math.atan2(up, across)) <= most
+
+
 def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing]) -> Depiction:
     axis, fit = elongation(silhouette), primitive(silhouette)
     if manner.parts and (line := _bent_line(silhouette)) is not None:
@@ -48,8 +64,9 @@ def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing])
     if _is_bar(axis, fit, manner):
         return extent(axis.ends, axis.width, manner)
     if fit and _is_clean(fit, silhouette):
-        name = "an ellipse" if fit.name == "ellipse" else f"a {fit.name}"
-        return _trace(name, clean(_levelled(fit), manner), manner, math.inf)
+        name = f"{'an' if fit.name[0] in 'eo' else 'a'} {fit.name}"
+        draw = faceted if fit.name in POLYGONS.values() else clean
+        return _trace(name, draw(_levelled(fit), manner), manner, math.inf)
     return _irregular(silhouette, manner, neighbours)
 
 

@@ -43,6 +43,8 @@ class Sketch:
     """The left curves are mirror images of the right, about x = 0."""
     weigh: Callable[[Points], np.ndarray] | None = None
     """How much each point of a curve matters, where detail has to go."""
+    ruled: bool = False
+    """It has straight edges only."""
 
     @classmethod
     def from_lines(cls, *curves: Points) -> "Sketch":
@@ -61,7 +63,7 @@ class Sketch:
         stage = Stage.fit(paths, FINGER, manner, SPANS[len(paths)])
         span = float(np.ptp(np.vstack(paths), axis=0).max())
         pens = [
-            [None if c is None else Pen(c, span, stage.scale, self.weigh and self.weigh(c)) for c in curves]
+            [None if c is None else Pen(c, span, stage.scale, self.weigh and self.weigh(c), self.ruled) for c in curves]
             for curves in (passage.curves[self.mirrored :] for passage in self.passages)
         ]
         for step, price in enumerate(PRICES):

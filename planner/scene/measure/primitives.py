@@ -1,4 +1,4 @@
-"""The circle, ellipse, rectangle or triangle that a silhouette resembles."""
+"""The circle, ellipse, rectangle, triangle or regular polygon that a silhouette resembles."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from planner.scene.measure.curves import CIRCLE, Points, area, as_complex, from_complex
+from planner.scene.measure.polygons import POLYGONS, regular_polygon
 from planner.scene.measure.silhouette import Silhouette
 
 RESEMBLES = 0.85
@@ -45,6 +46,8 @@ def fits(silhouette: Silhouette) -> list[Primitive]:
 
 def primitive(silhouette: Silhouette) -> Primitive | None:
     """The best fit, if it is good enough."""
+    if (corners := regular_polygon(silhouette)) is not None:
+        return Primitive(POLYGONS[len(corners)], corners, silhouette.overlap(corners))
     good = [fit for fit in fits(silhouette) if fit.overlap >= RESEMBLES]
     return max(good, key=lambda fit: fit.overlap + NEAR_TIE * (fit.name == "circle"), default=None)
 
