@@ -16,6 +16,7 @@ from planner.gestures.intent import Intent, Need
 from planner.gestures.tempo import Tempo
 from planner.gestures.timing import lay_out
 from planner.language.novelty import load_encoder
+from planner.language.plain import Plain
 from planner.language.reader import Reader
 from planner.language.transcription import transcribe
 from planner.scene import Scene
@@ -43,9 +44,12 @@ class Conversation:
     def say(self, text: str | None = None, audio: Path | str | None = None) -> Block:
         """The next block, which follows the earlier ones. Without a text, the recording is transcribed."""
         text, seconds = _words(text, None if audio is None else Path(audio))
-        sentences = self._reader.read(text)
+        plain = Plain.of(text)
+        sentences = self._reader.read(plain.text)
+        if languages := " and ".join(dict.fromkeys(one.foreign for one in sentences if one.foreign)):
+            self._notify(f"the planner reads English only, so the text in {languages} gets beats and nothing else")
         intents = self._chooser.choose(sentences) if self._chooser else []
-        tempo = Tempo(text, seconds)
+        tempo = Tempo(plain.text, seconds)
         # The end of a sentence is the best place to wait, so those come last.
         clauses = [one.start + clause for one in sentences for clause in one.clauses[1:]]
         clauses += [one.start for one in sentences if tempo.word_start(one.start) == one.start]
@@ -53,7 +57,7 @@ class Conversation:
         self._report_dropped(intents, [slot.intent for slot in slots])
         self._shown = [*self._shown, *(slot.intent for slot in slots if slot.intent.things)][-_EXPLAINED:]
         self._blocks += 1
-        writer = BlockWriter(text, tempo, slots, beat_words(sentences, slots, tempo))
+        writer = BlockWriter(plain, tempo, slots, beat_words(sentences, slots, tempo))
         block = writer.block(f"b{self._blocks}", self._named(self.scene.picture.path), self._named(audio))
         if len(block.behaviors) > MAX_BEHAVIORS:
             raise InputError(

@@ -12,6 +12,7 @@ from typing import Any
 from planner.gestures.intent import Need
 from planner.gestures.tempo import Tempo
 from planner.gestures.timing import Slot
+from planner.language.plain import Plain
 from schemas.plan import Behavior, Block, Constraint, Gaze, Gesture, Manual, Mark, Pointing, Speech
 from schemas.sync import GESTURE_POINTS, SyncRef
 
@@ -21,13 +22,13 @@ _GLANCE_TURN, _GLANCE_HOLD = 0.35, 0.9
 
 
 class BlockWriter:
-    def __init__(self, text: str, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int]) -> None:
-        self._text, self._tempo, self._slots, self._beats = text, tempo, slots, beats
+    def __init__(self, plain: Plain, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int]) -> None:
+        self._plain, self._tempo, self._slots, self._beats = plain, tempo, slots, beats
         self._parts = [0, *(tempo.word_start(slot.wait.clause) for slot in slots if slot.wait)]
         """Where each speech starts."""
         words = {*beats, *(tempo.word_start(slot.intent.anchor) for slot in slots)}
         names = _Names(GESTURE_POINTS)
-        self._marks = {offset: names.fresh(text[offset : offset + 40].split()[0]) for offset in sorted(words)}
+        self._marks = {offset: names.fresh(plain.text[offset : offset + 40].split()[0]) for offset in sorted(words)}
 
     def block(self, id: str, picture: str | None, audio: str | None) -> Block:
         """`picture` and `audio` are paths as the plan gives them."""
@@ -40,9 +41,12 @@ class BlockWriter:
         return SyncRef(f"s{bisect_right(self._parts, word)}", self._marks[word], round(seconds, 2))
 
     def _speeches(self, audio: str | None) -> Iterator[Speech]:
-        for number, (start, end) in enumerate(pairwise([*self._parts, len(self._text)]), 1):
-            marks = tuple(Mark(name, offset - start) for offset, name in self._marks.items() if start <= offset < end)
-            yield Speech(id=f"s{number}", text=self._text[start:end].strip(), marks=marks, audio=audio)
+        """The words stay as they were written, with their emoji and markup."""
+        text, source = self._plain.original, self._plain.source
+        marked = {source(offset): name for offset, name in self._marks.items()}
+        for number, (start, end) in enumerate(pairwise([0, *map(source, self._parts[1:]), len(text)]), 1):
+            marks = tuple(Mark(name, offset - start) for offset, name in marked.items() if start <= offset < end)
+            yield Speech(id=f"s{number}", text=text[start:end].strip(), marks=marks, audio=audio)
 
     def _waits(self) -> Iterator[Constraint]:
         """Each later part of the speech follows the one before it, and the gesture that it waits for."""

@@ -1,5 +1,6 @@
 """The form for a cue. What the words state comes from the words, and the rest from the picture."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -10,6 +11,8 @@ from planner.language.phrase import Aspect, Cue, Told
 from planner.scene import Thing
 
 Depict = Callable[[Manner], Depiction]
+_CLEARLY_ASIDE = 0.25
+"""The share of the picture by which "the dog on the left" is at least shown off its middle."""
 
 
 def depicting(cue: Cue, things: Sequence[Thing], rivals: Sequence[Thing]) -> Depict | None:
@@ -21,14 +24,19 @@ def depicting(cue: Cue, things: Sequence[Thing], rivals: Sequence[Thing]) -> Dep
         return _of(things, partial(forms.point, place)) if place else None
     pictured = cue.told is not Told.STATED or cue.value is None
     if cue.aspect is Aspect.ARRANGEMENT:
-        if pictured and len(things) > 1:
+        if cue.value in ("rows", "columns"):
+            return _of(things, partial(forms.ranks, things, cue.value == "columns", cue.count))
+        if pictured and len(things) > 1 and cue.value != "pile":  # The centres of a pile look scattered.
             return partial(forms.arrangement, things)
         if isinstance(cue.value, str):
             return _of(things, partial(forms.named_arrangement, cue.value))
         return None
-    if things and (pictured or cue.value in ("curve", "long", "tall")):  # These words leave much open.
-        return partial(forms.shape, things[0], neighbours=rivals)
-    return _of(things[:1], partial(forms.named_shape, cue.value)) if isinstance(cue.value, str) else None
+    name = cue.value
+    if things and (pictured or name in ("curve", "long", "tall")):  # These words leave much open.
+        name = (cue.course or name) if cue.told is Told.STATED else None
+        if not (isinstance(name, str) and forms.belies(things[0], name)):
+            return partial(forms.shape, things[0], neighbours=rivals)
+    return _of(things[:1], partial(forms.named_shape, name)) if isinstance(name, str) else None
 
 
 def stated_size(cue: Cue) -> float | None:
@@ -37,17 +45,21 @@ def stated_size(cue: Cue) -> float | None:
 
 
 def stated_place(cue: Cue, things: Sequence[Thing]) -> Place | None:
-    """Where the things are, moved as far as it takes to agree with the words."""
+    """Where the words say, and where the things are in any direction that the words leave open."""
     seen = forms.place_of(things) if things else None
     said = forms.PLACES.get(str(cue.value)) if cue.landmark is None else None
-    if said is None or seen is None or (cue.attributive and things):  # The left tower may stand right of the middle.
+    if said is None or seen is None:
         return seen or said
     if cue.value == "middle":
-        return seen if abs(seen[0] - 0.5) < 0.2 else said
-    u, v = (
-        at if word == 0.5 or (at - 0.5) * (word - 0.5) > 0.04 else word for at, word in zip(seen, said, strict=True)
-    )
+        return seen if cue.attributive else said
+    u, v = (_agreeing(at, word, cue.attributive) for at, word in zip(seen, said, strict=True))
     return u, v
+
+
+def _agreeing(seen: float, said: float, attributive: bool) -> float:
+    if said == 0.5 or (attributive and (seen - 0.5) * (said - 0.5) <= 0):  # The left tower may be right of the middle.
+        return seen
+    return 0.5 + math.copysign(max(abs(seen - 0.5), _CLEARLY_ASIDE), said - 0.5) if attributive else said
 
 
 def _size(cue: Cue, things: Sequence[Thing]) -> Depict | None:

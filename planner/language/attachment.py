@@ -9,7 +9,7 @@ from planner.language.lookup import OF, Lookup
 from planner.language.mentions import Kind, Mention
 from planner.language.phrase import INSIDE, Aspect, Cue, Told
 from planner.language.relations import find_lists, note_comparisons, note_descriptions, note_owners, with_landmarks
-from planner.language.senses import is_denied, is_spatial, says_where
+from planner.language.senses import is_all_that_is_asked, is_denied, is_spatial, says_where
 from planner.language.syntax import clause_of, is_finite, subject_of, verb_before
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ class Attacher:
                 if owner is landmark or (cue.value == INSIDE and not attributive and not says_where(words[0])):
                     continue
                 self._host[landmark], landmark.phrase.background = owner, True
-            cue = replace(cue, attributive=attributive and cue.told is Told.STATED, negated=is_denied(cue, words))
+            attributive &= cue.told is Told.STATED and not is_all_that_is_asked(cue, words, owner)
+            cue = replace(cue, attributive=attributive)
+            cue = replace(cue, negated=is_denied(cue, words))
             self._last = cue, owner
             for member in [owner] if cue.attributive else lists.get(owner, [owner]):
                 member.phrase.cues.append(cue)

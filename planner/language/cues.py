@@ -6,28 +6,24 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from planner.language.lengths import lengths, number
 from planner.language.patterns import entries
 from planner.language.phrase import Aspect, Cue, Told
-from planner.language.syntax import subject_of
-from planner.language.vocabulary import AXES, CENTIMETRES, NUMBERS
+from planner.language.syntax import subject_of, verb_before
+from planner.language.vocabulary import IDIOMS, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
-_NUMBER = rf"(?:\d[\d,]{{0,9}}(?:\.\d+)?|{'|'.join(NUMBERS)}|an?)"
-_MEASURE = re.compile(
-    rf"(?<![\w.])(?P<number>{_NUMBER}(?:[- ](?:{_NUMBER}|and|of)){{0,4}})[- ]?(?P<unit>{'|'.join(CENTIMETRES)})(?!\w)"
-    rf"(?! (?:away|from|apart|above|below|behind|off|to the|further|under|in front|ahead)\b)"
-    rf"(?:[- ](?:in )?(?P<axis>{'|'.join(AXES.values())}|across)\b)?",
-    re.IGNORECASE,
-)
 _PARTS_OF_SPEECH = {"minute": "ADJ", "form": "NOUN", "forms": "NOUN"}
 _LIKERS = {"i", "you", "we", "they", "would", "'d", "n't", "not", "really", "also", "do", "to", "will", "'ll", "feel"}
+_US = word_set("i me we us you everyone everybody")
+_ATTENDING = word_set("be come get go meet stay wait return arrive live work gather belong welcome")
 
 
 def find_cues(doc: "Doc") -> list[Cue]:
     """In the order of the text, and without overlaps: "bottom left" is not also "bottom" and "left"."""
-    taken: set[int] = set()
+    taken = {letter for idiom in re.finditer(IDIOMS, doc.text, re.IGNORECASE) for letter in range(*idiom.span())}
     cues = []
     for cue in sorted(matches(doc.text), key=lambda cue: cue.start - cue.end):
         letters = range(cue.start, cue.end)
@@ -50,10 +46,9 @@ def matches(text: str) -> Iterator[Cue]:
             anchor = max(match.start(group) for group in range(pattern.groups + 1))
             owner = re.search(r"\b(my|your) ", match[0].lower())
             frame = owner and {"my": "speaker", "your": "listener"}[owner[1]]
-            yield replace(cue, start=match.start(), end=match.end(), anchor=anchor, frame=frame)
-    for match in _MEASURE.finditer(text):
-        if not match["number"].isalpha() or not match[0].isalpha():  # "am" is not a metre.
-            yield _measure(match)
+            count = round(number(match["count"])) if match.groupdict().get("count") else None
+            yield replace(cue, start=match.start(), end=match.end(), anchor=anchor, frame=frame, count=count or None)
+    yield from lengths(text)
 
 
 @cache
@@ -64,21 +59,6 @@ def _patterns() -> list[tuple[re.Pattern[str], Cue]]:
     ]
 
 
-def _measure(match: re.Match[str]) -> Cue:
-    number = 0.0
-    for word in re.split("[- ]", match["number"].lower().replace(",", "")):
-        value = NUMBERS.get(word) or (float(word) if word[0].isdigit() else 0)
-        number = max(number, 1) * value if word == "hundred" else number + value
-    unit = next(
-        cm
-        for names, cm in CENTIMETRES.items()
-        if re.match(rf"(?:{names})(?!\w)", match.string[match.start("unit") :].lower())
-    )
-    along = (match["axis"] or "").lower().replace("across", "wide")
-    axis = next((axis for axis, words in AXES.items() if along in words.split("|")), None)
-    return Cue(Aspect.SIZE, Told.STATED, (number or 1) * unit, axis, match.start(), match.end(), match.start())
-
-
 def _is_meant(cue: Cue, span: "Span") -> bool:
     """Whether the words have their spatial sense here."""
     doc, first, last = span.doc, span[0], span[-1]
@@ -86,8 +66,8 @@ def _is_meant(cue: Cue, span: "Span") -> bool:
     after = doc[span.end : span.end + 1].text.lower()
     if cue.attributive:  # "the left tower", but not "she left" or "you're right"
         return _noun_follows(last) and first.i > 0 and _opens_phrase(first.nbor(-1))
-    if last.lower_ in ("here", "there") and len(span) == 1:
-        return _points(last, before, after)
+    if last.lower_ in ("here", "there") and cue.aspect is Aspect.POSITION:
+        return not _is_where_we_are(span) and (len(span) > 1 or _points(last, before, after))
     if span.text.lower().startswith(("like that", "thus")):  # "things like that", "thus it follows"
         return first.i > 0 and first.nbor(-1).pos_ == "VERB"
     if last.lower_ == "little":  # "a little crooked", "a little bit"
@@ -123,6 +103,25 @@ def _points(word: "Token", before: str, after: str) -> bool:
         or word.nbor(-1).pos_ in ("NOUN", "PROPN", "PRON", "NUM", "AUX", "VERB", "PUNCT", "CCONJ", "PART")
         or before in ("just", "about", "around", "somewhere")
     )
+
+
+def _is_where_we_are(here: "Span") -> bool:
+    """Of people and the occasion, not of a thing: "to have you here", "be back here by six", "it's cold in here"."""
+    verb = verb_before(here[0])
+    if verb is None:
+        return False
+    before, between = here[0].nbor(-1), here.doc[verb.i + 1 : here.start]
+    if any(word.pos_ in ("NOUN", "PROPN") or word.lower_ in ("it", "them", "one") for word in between):
+        return False
+    if any(word.lower_ in _US for word in between):
+        return verb.lemma_ not in ("show", "give", "tell")
+    subject = next((word for word in verb.children if word.dep_.startswith("nsubj")), None)
+    if subject is None and verb.tag_ == "VB" and not any(word.tag_ in ("MD", "TO") for word in verb.children):
+        return verb.lemma_ in _ATTENDING  # An order.
+    subject = subject or subject_of(verb)
+    if subject is not None and subject.lower_ == "it":
+        return before.pos_ == "ADJ" and here[0].lower_ in ("in", "out", "up", "down") and before.lower_ != "right"
+    return subject is not None and subject.lower_ in _US and verb.lemma_ in _ATTENDING
 
 
 def _is_copula_before(like: "Token") -> bool:

@@ -50,7 +50,9 @@ def _for_one_thing(cue: Cue, doc: "Doc") -> Cue:
     words = words_of(cue, doc).text.lower()
     if words.endswith("ly") or words.startswith(("form", "make")):
         return replace(cue, aspect=Aspect.SHAPE, value="circle" if cue.value == "ring" else None)
-    return replace(cue, negated=True) if words.endswith("around") else cue
+    # "That's him all over" scatters nothing, as "there is sand all over the floor" does.
+    figurative = words in ("all over", "everywhere") and not re.match(r" (?:the|an?|its?)\b", doc.text[cue.end :])
+    return replace(cue, negated=True) if figurative or words.endswith("around") else cue
 
 
 def _is_formed(cue: Cue, doc: "Doc") -> bool:
@@ -100,6 +102,8 @@ def _joined(first: Cue, second: Cue) -> Cue:
         strong,
         value=source.value,
         axis=strong.axis or weak.axis,
+        count=source.count,
+        course=strong.course or weak.course,
         frame=source.frame,
         landmark=source.landmark,
         attributive=first.attributive and second.attributive,

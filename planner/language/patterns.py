@@ -46,10 +46,12 @@ def _sizes() -> Entries:
 
 def _arrangements() -> Entries:
     yield f"{_THIS_SORT}{_PATTERN}|this (?:far apart|close together)", Cue(ARRANGEMENT, WITHHELD)
-    verbs = "arranged?|laid out|set out|organi[sz]ed|grouped|distributed|spaced|clustered|aligned"
+    verbs = "arranged?|laid out|set out|organi[sz]ed|grouped|distributed|spaced|aligned"
     yield f"{_PATTERN}|{verbs}", Cue(ARRANGEMENT, NAMED)
-    yield f"piled|heaped|bunched|{words.IN}@(?:pile|heap|cluster|bunch|group)", Cue(ARRANGEMENT, STATED)
+    yield f"{words.IN}@group", Cue(ARRANGEMENT, STATED)
     for value, pattern in words.ARRANGEMENTS.items():
+        yield pattern, Cue(ARRANGEMENT, STATED, value)
+    for pattern, value in words.MORE_LINES.items():
         yield pattern, Cue(ARRANGEMENT, STATED, value)
 
 
@@ -58,6 +60,8 @@ def _shapes() -> Entries:
     yield f"{_OUTLINE}s?|shaped|(?:curve|slope|angle|line)(?= of (?:the|this|that|its) )", Cue(SHAPE, NAMED)
     yield r"what(?= .*looks? like)|how(?= [^,.]* looks?\b)", Cue(SHAPE, NAMED)
     like = "(?:shaped like|looks? like|(?:has|have|in) the (?:shape|form) of|resembles?)"
+    for course, pattern in words.COURSES.items():
+        yield pattern, Cue(SHAPE, STATED, course=course)
     yield f"{like}(?= an? )|(?:{words.SHAPE_VERBS})s?|arches|{words.VAGUE_SHAPES}", Cue(SHAPE, STATED)
     end = "(?:at|towards?|near|in) the (?:top|bottom|middle|base|ends?|tip)"
     yield f"(?:wider?|narrow(?:er)?|thin(?:ner)?|thick(?:er)?|broad(?:er)?) {end}(?: than {end})?", Cue(SHAPE, STATED)

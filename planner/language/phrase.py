@@ -47,6 +47,10 @@ class Cue:
     """Whose left and right are meant, where the words say so: speaker or listener."""
     landmark: "Phrase | None" = None
     """For a position, what it is relative to."""
+    count: int | None = None
+    """For rows or columns, how many."""
+    course: str | None = None
+    """For a shape that is left to the picture, the named shape to draw if that shows a bar which belies the words."""
 
 
 @dataclass(eq=False)
@@ -97,3 +101,5 @@ class Sentence:
     """The words that carry its content."""
     clauses: tuple[int, ...]
     """Where a speaker could pause: the first word of each clause."""
+    foreign: str | None = None
+    """Its language or script, if that is not English. It then has no phrases."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from planner.language.chat import revised
 from planner.language.discourse import Discourse
+from planner.language.foreign import foreign
 from planner.language.merging import merged
 from planner.language.phrase import Sentence
 from planner.language.rules import read_by_rules
@@ -25,9 +26,11 @@ class Reader:
         self._labels, self._llm, self._discourse = labels, llm, Discourse()
 
     def read(self, text: str) -> list[Sentence]:
-        return [self._sentence(start, sentence) for start, sentence in split_sentences(text)]
+        return [self._sentence(start, sentence, text) for start, sentence in split_sentences(text)]
 
-    def _sentence(self, start: int, text: str) -> Sentence:
+    def _sentence(self, start: int, text: str, utterance: str) -> Sentence:
+        if language := foreign(text, utterance):
+            return Sentence(text, start, (), (), (0,), language)
         doc = parse(text)
         lookup = read_by_rules(doc, self._labels)
         mentions = revised(lookup, self._llm) if self._llm else lookup.mentions

@@ -1,10 +1,11 @@
 """Whether words that could be about space are meant so, by the verb that they go with."""
 
+import re
 from typing import TYPE_CHECKING
 
 from planner.language.mentions import Mention
 from planner.language.phrase import Aspect, Cue, Told
-from planner.language.syntax import is_negated, verb_before
+from planner.language.syntax import breaks, clause_of, is_negated, verb_before
 from planner.language.vocabulary import POSTURE_VERBS, word_set
 
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ _PRESENTING = word_set(
     "stack park plant hang curl bend stretch spread wear"
 )
 _TURNING = word_set("look turn bend curve lean tilt point face move head slope swing veer glance stare")
+_ASKING = word_set("is are was were do does did has have can could would will should which what who")
+_GRANTED = re.compile(r"\b(?:why|how come|(?:you|^) ?(?:\w+ )?(?:know|see|notice|believe|reali[sz]e|look))\b", re.I)
+_DISOWNING = re.compile(r"\b(?:far from|anything but|rather than|opposite of|scarcely) (?:being |an? |very )*$", re.I)
 
 
 def is_spatial(cue: Cue, words: "Span", owner: Mention) -> bool:
@@ -43,7 +47,38 @@ def says_where(preposition: "Token") -> bool:
 
 
 def is_denied(cue: Cue, words: "Span") -> bool:
-    """Negated, or asked for: whoever says "How big is it?" does not know."""
+    """Negated, or asked for: whoever says "How big is it?" or "Is it round?" does not know."""
     doc = words.doc
-    asked = doc[-1].text == "?" and doc[0].tag_ in ("WRB", "WP", "WDT")
-    return is_negated(words[0]) or (asked and cue.told is Told.NAMED)
+    if is_negated(words[0]) or _DISOWNING.search(doc.text[max(cue.start - 40, 0) : cue.start]):
+        return True
+    if cue.told is Told.NAMED:
+        return doc[-1].text == "?" and doc[0].tag_ in ("WRB", "WP", "WDT")
+    return cue.told is Told.STATED and not cue.attributive and is_in_question(words)
+
+
+def is_in_question(words: "Span") -> bool:
+    """Not in "It is round, isn't it?", "Did you know that it is round?" or "Why is it round?", which all assert it."""
+    doc, clause = words.doc, clause_of(words[0])
+    if any(word.lower_ in ("whether", "if") for word in doc[clause.start : words.start]):
+        return not _GRANTED.search(clause.text)
+    if _GRANTED.search(doc[: words.start].text):
+        return False
+    if "?" not in doc[-3:].text:
+        return doc[0].lower_ in ("is", "are") and doc[-1].text not in ".!"
+    # The question begins with its verb, if that comes first in a clause: "It is round, but is it big?"
+    openings = [word for word in doc[: words.start] if clause_of(word).start == word.i]
+    return any(word.lower_ in _ASKING for word in openings) or not any(map(breaks, doc[words.end :]))
+
+
+def is_all_that_is_asked(cue: Cue, words: "Span", owner: Mention) -> bool:
+    """ "Is the cup on the left?" reads like "the cup on the left", but its verb has no other predicate.
+
+    In "Is it a big cup?" the size is asked too, and picks out no cup.
+    """
+    doc, start = words.doc, owner.span.start
+    if owner.span[0].lower_ in ("a", "an", "any") and is_in_question(words):
+        return True
+    if start == 0 or doc[start - 1].lower_ not in ("is", "are", "was", "were") or words.start < owner.span.end:
+        return False
+    end = cue.landmark.end if cue.landmark else cue.end
+    return bool(re.match(r"\W*$|,? or\b", doc.text[end:])) and is_in_question(words)

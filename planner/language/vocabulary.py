@@ -37,7 +37,7 @@ SIZES: dict[tuple[str, str | None], str] = {
 CENTIMETRES = {
     "mm|millimet(?:er|re)s?": 0.1,
     "cm|centimet(?:er|re)s?": 1.0,
-    'inch|inches|"(?= (?:long|wide|tall|high|across))': 2.54,
+    "inch|inches": 2.54,
     "ft|foot|feet": 30.48,
     "yards?": 91.44,
     "m|met(?:er|re)s?": 100.0,
@@ -47,7 +47,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBERS = (
     dict(zip([*_UNITS.split(), "seventeen", "eighteen", "nineteen"], range(1, 20), strict=True))
     | dict(zip(_TENS.split(), range(20, 100, 10), strict=True))
-    | {"half": 0.5, "quarter": 0.25, "hundred": 100, "few": 3, "couple": 2}
+    | {"dozen": 12, "hundred": 100, "few": 3, "couple": 2}
 )
 
 SHAPES = {
@@ -86,18 +86,35 @@ VAGUE_SHAPES = (
     "vertical|horizontal|diagonal|upright"
 )
 """Like the verbs, these leave it to the picture what is drawn."""
+COURSES = {
+    "bend": "bent|crooked|bends?",
+    "curve": "curves?|curving|curvy|curled|curls?|arch(?:es)?|droops?",
+    "wave": "twisted|twists?|winding|winds?",
+    "zigzag": "jagged",
+    "slant": "tilted|slanted|sloping|diagonal|(?:slope|lean|tilt|slant)s?",
+    "tall": "vertical|upright",
+    "level": "horizontal",
+}
+"""What those of them draw that a straight bar in the picture could belie."""
 POSTURE_VERBS = "be|stand|sit|lie|hang|go|run|grow|float|fly|swim|graze|rest|come|walk"
 
-_LINE = "(?:rows?|lines?|queue)"
+_LINE = "(?:row|line|queue)"
 NEAT = "(?:(?:long|neat|straight|single|perfect|big|large|small|little|wide|tight|rough|tidy|tall) )*"
 IN = f"(?:in|into|along|form|forms|formed|forming|make|makes|making) (?:an? |one )?{NEAT}"
+_COUNT = rf"[2-9]|[1-9]\d|{'|'.join(_UNITS.split()[1:])}|twenty"
+_LAID = rf"(?:(?:{IN}|as )|(?<=\bare )|(?<=\bsee )|(?<=\bhave )|^)"
+"""What comes before counted rows, unless they pick things out ("the top two rows") or give a distance."""
 ARRANGEMENTS = {
     "row": f"{IN}(?:horizontal )?@{_LINE}|{NEAT}(?:horizontal )?@{_LINE}(?= of)|lined up|lines? up|side by side|"
     "next to (?:each other|one another)|one (?:after|behind) (?:another|the other)|horizontally|in single file|"
     "(?:from )?left to right",
     "column": f"{IN}@(?:column|stack|vertical {_LINE})|{NEAT}@(?:column|stack|vertical {_LINE})(?= of)|stacked|"
     "vertically|(?:one )?(?:on top of|above) (?:each other|one another|the other|another)",
-    "diagonal": f"(?:{IN}|on (?:a|the) )@diagonal(?: {_LINE})?|diagonal {_LINE}|diagonally",
+    "rows": rf"{_LAID}(?P<count>{_COUNT}) {NEAT}(?:horizontal |parallel )?@rows",
+    "columns": rf"{_LAID}(?P<count>{_COUNT}) {NEAT}(?:vertical )?@(?:columns|vertical (?:rows|lines))",
+    "pile": f"piled|heaped|{IN}@(?:pile|heap|mound)",
+    "cluster": f"bunched|clustered|huddled|{IN}@(?:cluster|bunch|huddle)",
+    "diagonal": f"(?:{IN}|on (?:a|the) )@diagonal(?: {_LINE}s?)?|diagonal {_LINE}s?|diagonally",
     "ring": f"{IN}@(?:circle|ring)|{NEAT}@(?:circle|ring)(?= of)|surround(?:s|ing|ed(?= by))?|encircl(?:es?|ing)|"
     "(?:all )?@around(?= the)",
     "arc": f"{IN}@(?:arc|semi-?circle|half[- ]circle)|{NEAT}@(?:arc|semi-?circle)(?= of)",
@@ -105,6 +122,20 @@ ARRANGEMENTS = {
     "scatter": "scatter(?:ed)?|strewn|dotted|spread (?:out|around|across|over)|all over(?: the place)?|everywhere|"
     "randomly|at random|here and there",
 }
+MORE_LINES = {
+    rf"{IN}(?P<count>{_COUNT}) {NEAT}(?:horizontal |parallel )?@(?:lines|queues)": "rows",
+    rf"(?:{IN}|an? )(?P<count>{_COUNT})[- ]?(?:by|x|×)[- ]?(?:{_COUNT}) @grid": "rows",
+    rf"{IN}(?P<count>{_COUNT}) {NEAT}@stacks": "columns",
+    f"{IN}(?:several |many )?@(?:columns|stacks|vertical (?:rows|lines))|columns(?= of)": "columns",
+    f"{IN}(?:several |many )?@(?:rows|lines)|rows(?= of)": "rows",
+}
+"""Further wordings for rows and columns, counted or not."""
+IDIOMS = (
+    r"\b(?:(?:t?here) (?:you|we) (?:go|are|have it)(?=\W*$|,)|here(?:'s| is) the (?:thing|deal|point)(?=\W*$|[,:])|"
+    r"here's to|here and now|then and there|there and then|hang in there|from here on|"
+    r"here to (?:stay|help)|same here|all over (?:again|now))"
+)
+"""They place nothing."""
 
 ROWS = {"top": "top|upper|topmost|uppermost", "bottom": "bottom|lower|bottommost", "middle": "middle|cent(?:er|re|ral)"}
 COLUMNS = {"left": "left(?:[- ]?most)?", "right": "right(?:[- ]?most)?"}

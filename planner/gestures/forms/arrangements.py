@@ -1,6 +1,7 @@
 """How things are laid out: a sweep along each line, a circuit of a ring, or a dab on each of a scatter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,10 @@ from schemas.form import Form, Grip, Stroke
 MAX_THINGS = 80
 """Of more, the most certain are enough to show the pattern."""
 MAX_LINES, QUICK_LINES = 4, 2
+MAX_COUNTED = 8
+"""Where the words count the lines, up to this many are each swept."""
 DABS_A_HAND = 3
+CLUSTER_SPAN = 16.0
 HAND_GAP = 16.0
 """Centimetres that the two hands' dabs keep between them."""
 
@@ -28,8 +32,9 @@ _LINES = {
     "grid": [[(0, y), (3, y)] for y in range(3)],
 }
 _SCATTER = np.array([(0, 1), (3, 6), (4, 0), (7, 4), (10, 0.5), (11, 6.5)], float)
+_MOUND = np.array([(x, x * x / (0.45 + 0.55 * abs(x))) for x in np.linspace(-1, 1, 41)])
 
-ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter")
+ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter", "pile", "cluster")
 
 
 def arrangement(things: Sequence[Thing], manner: Manner) -> Depiction:
@@ -56,17 +61,40 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
         return _lines(list(np.array(_LINES[name], float)), manner)
     if name == "scatter":
         return _scatter(_SCATTER, manner)
+    if name == "pile":
+        form = Sketch.from_lines(densified(_MOUND)).traced(manner)
+        return Depiction("ARRANGEMENT", form, f"in a pile, its mound traced with {hands_in(form)}")
+    if name == "cluster":
+        return _round(CIRCLE, name, replace(manner, size=CLUSTER_SPAN))
     return _round(CIRCLE if name == "ring" else CIRCLE[38:71], name, manner)
 
 
-def _lines(lines: list[Points], manner: Manner) -> Depiction:
+def ranks(things: Sequence[Thing], upright: bool, count: int | None, manner: Manner) -> Depiction:
+    """Rows, or columns if `upright`: as many as the words count, or else as the things form."""
+    groups = layout(centres_of(things)).groups if len(things) > 1 else ()
+    if len(groups) > 1:
+        across, down = np.abs(groups[0].path[1] - groups[0].path[0])
+        found = len(groups) if (down > across) == upright else len(groups[0].members)
+        if count in (None, found) and (down > across) == upright:
+            return _lines([group.path for group in groups], manner, counted=count is not None)
+    else:
+        found = 3
+    total = count or found
+    length = max(0.8 * total, 3) if upright else max(1.2 * total, 3)
+    lines = np.array([[(0, step), (length, step)] for step in range(total)], float)
+    return _lines(list(lines[..., ::-1] if upright else lines), manner, counted=count is not None)
+
+
+def _lines(lines: list[Points], manner: Manner, counted: bool = False) -> Depiction:
     """A flat hand cuts along each, in reading order. Of many, a few even ones from first to last stand for all."""
     dx, dy = np.abs(lines[0][1] - lines[0][0])
     steep = dy > dx
     lines = sorted(
         (line[line[:, int(steep)].argsort()] for line in lines), key=lambda line: line[:, int(not steep)].sum()
     )
-    most = QUICK_LINES if manner.quick else MAX_LINES
+    if counted and len(lines) > QUICK_LINES:  # They need the room to be told apart.
+        manner = replace(manner, quick=False)
+    most = MAX_COUNTED if counted else QUICK_LINES if manner.quick else MAX_LINES
     shown = lines if len(lines) <= most else list(np.linspace(lines[0], lines[-1], min(most, 3)))
     grip = Grip(shape="FLAT", palm="IN" if steep else "DOWN")
     stage = Stage.fit([np.vstack(lines)], grip, manner)
@@ -78,10 +106,10 @@ def _lines(lines: list[Points], manner: Manner) -> Depiction:
 
 def _round(path: Points, kind: str, manner: Manner) -> Depiction:
     """One finger goes along it, where two would mean one round thing."""
-    if kind == "ring":
+    if kind != "arc":
         path = closed(np.roll(path, -int(path[:, 1].argmin()), axis=0))
     form = Sketch.from_lines(densified(path)).traced(manner)
-    what = "a ring" if kind == "ring" else "an arc"
+    what = "an arc" if kind == "arc" else f"a {kind}"
     return Depiction("ARRANGEMENT", form, f"in {what}, traced with {hands_in(form)}")
 
 

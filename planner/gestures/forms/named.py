@@ -51,6 +51,7 @@ _LINES = {
     "cross": [_path((0, -1), (0, 1)), _path((-1, 0), (1, 0))],
     "arch": [_path((-1, 1), _arc(-90, 90), (1, 1))],
     "curve": [_arc(-65, 65)],
+    "bend": [_path((0, 2), (0, 0.9), (0.7, 0))],
     "wave": [_path(*((_CREST + step * _CREST[-1]) * (1, (-1) ** step) for step in range(4)))],
     "zigzag": [_path((0, 1.5), (1, 0), (2, 1.5), (3, 0), (4, 1.5), (5, 0))],
     "spiral": [_arc(0, 720, np.linspace(1, 0.2, 145), 145)],
@@ -60,7 +61,12 @@ _LINES = {
     "U": [_path((-1, -1.4), _arc(270, 90), (1, -1.4))],
     "V": [_path((-1, 0), (0, 2), (1, 0))],
 }
-_BARS = {"long": _path((0, 0), (1, 0)), "tall": _path((0, 0), (0, 1))}
+_BARS = {
+    "level": _path((0, 0), (1, 0)),
+    "long": _path((0, 0), (1, 0)),
+    "tall": _path((0, 0), (0, 1)),
+    "slant": _path((0, 1), (0.7, 0)),
+}
 _PIXELS = 100
 """Silhouettes are measured in pixels, of which these shapes would have only one or two."""
 
