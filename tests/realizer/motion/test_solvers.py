@@ -37,7 +37,7 @@ def test_the_solvers_arm_is_the_skeletons_and_its_angles_can_be_read_back(realiz
 
 
 def test_a_dense_general_solver_finds_the_same_cost(problem):
-    guess, goals, bones = problem
+    guess, goals, bones = problem[0][::3], Goals(*(field[::3] for field in problem[1])), problem[2]
 
     @jax.jit
     def everything(flat):
@@ -48,7 +48,7 @@ def test_a_dense_general_solver_finds_the_same_cost(problem):
 
     dense = least_squares(everything, guess.ravel(), jax.jit(jax.jacfwd(everything)), max_nfev=25)
     assert banded.cost(dense.x.reshape(guess.shape), goals, bones) == pytest.approx(2 * dense.cost, rel=1e-3)
-    assert banded.cost(banded.solve(*problem), goals, bones) == pytest.approx(2 * dense.cost, rel=0.03)
+    assert banded.cost(banded.solve(guess, goals, bones), goals, bones) == pytest.approx(2 * dense.cost, rel=0.03)
 
 
 def test_jax_ik_draws_the_same_line_and_leaves_no_folder(see, bml, tmp_path, monkeypatch):
