@@ -1,5 +1,7 @@
 """What all commands share: one line and exit status 2 for unusable input."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Any
@@ -24,6 +26,9 @@ class Command(click.Command):
         self.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Importing models makes many objects and little garbage. Searching them takes a fifth of a short run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # Unwind, so that no partial file is left.
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}) or 0)
