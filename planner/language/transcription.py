@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from schemas.common.models import load_model
+from schemas.common.models import load_tokenizer
 from schemas.common.voiced import RATE, voiced
 
 _WINDOW = 29.0
@@ -32,7 +32,7 @@ def load_whisper() -> tuple[Any, Any]:
     from planner.scene.runtime import load, transformers
 
     model = load("whisper", transformers.WhisperForConditionalGeneration)
-    return load_model("whisper", transformers.WhisperProcessor.from_pretrained), model
+    return load_tokenizer("whisper", transformers.WhisperProcessor), model
 
 
 def _windows(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from planner.scene import runtime
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_model
+from schemas.common.models import load_tokenizer
 from schemas.common.picture import Picture
 
 _BEFORE_IMAGE = "<|im_start|>User:<fake_token_around_image><global-img>"
@@ -45,7 +45,7 @@ def answers(picture: Picture, prompts: Sequence[tuple[str, str]]) -> list[str]:
 @cache
 def load() -> tuple[Any, Any]:
     model = runtime.load("smolvlm", transformers.Idefics3ForConditionalGeneration)
-    return model, load_model("smolvlm", transformers.AutoTokenizer.from_pretrained)
+    return model, load_tokenizer("smolvlm", transformers.AutoTokenizer)
 
 
 @lru_cache(runtime.PICTURES_KEPT)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from schemas.common.errors import require
-from schemas.common.models import load_model
+from schemas.common.models import load_model, load_tokenizer
 from schemas.common.voiced import RATE
 
 _HOP = 320
@@ -39,7 +39,7 @@ class Listener:
         transformers.logging.disable_progress_bar()
         model = load_model("aligner", transformers.Wav2Vec2ForCTC.from_pretrained)
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
-        tokenizer = load_model("aligner", transformers.Wav2Vec2CTCTokenizer.from_pretrained)
+        tokenizer = load_tokenizer("aligner", transformers.Wav2Vec2CTCTokenizer, ("vocab.json",))
         special = {tokenizer.pad_token: "", tokenizer.word_delimiter_token: " "}
         names = tokenizer.convert_ids_to_tokens(list(range(model.config.vocab_size)))
         self._symbols = tuple(special.get(name, name.lower()) for name in names)

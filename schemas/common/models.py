@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from schemas.common.errors import InputError
 
@@ -42,3 +43,20 @@ def load_model(job: str, load: Callable[..., T]) -> T:
             f"the model {name} is not on this computer and could not be downloaded; connect to huggingface.co once, "
             f"or set IMAGGEN_BML_MODEL_{job.upper()} to a folder that holds it"
         ) from error
+
+
+def load_tokenizer(job: str, kind: Any, vocabulary: tuple[str, ...] = ("tokenizer.json",)) -> Any:
+    """A transformers tokenizer or processor.
+
+    Its `vocabulary` files are asked for by name. With only the model's weights on disk, transformers would otherwise
+    build an empty tokenizer without complaint.
+    """
+
+    def load(name: str, local_files_only: bool) -> Any:
+        from huggingface_hub import hf_hub_download
+
+        for filename in () if Path(name).is_dir() else ("tokenizer_config.json", *vocabulary):
+            hf_hub_download(name, filename, local_files_only=local_files_only)
+        return kind.from_pretrained(name, local_files_only=local_files_only)
+
+    return load_model(job, load)

@@ -7,7 +7,7 @@ from typing import Any
 from planner.scene import runtime, vlm
 from planner.scene.boxes import NOTHING, Detections, from_centres, instances
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_model
+from schemas.common.models import load_tokenizer
 from schemas.common.picture import Picture
 
 MIN_SCORE = 0.3
@@ -39,4 +39,4 @@ def score_boxes(picture: Picture, noun: str) -> Detections:
 def load() -> tuple[Any, Any]:
     # Its attention samples the picture at computed positions, for which bf16 is too coarse.
     model = runtime.load("grounding_dino", transformers.GroundingDinoForObjectDetection, dtype=torch.float32)
-    return model, load_model("grounding_dino", transformers.AutoProcessor.from_pretrained)
+    return model, load_tokenizer("grounding_dino", transformers.AutoProcessor)

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from planner.scene import runtime
 from planner.scene.boxes import Detections, Floats, from_centres, instances, overlaps
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_model
+from schemas.common.models import load_tokenizer
 from schemas.common.picture import Picture
 
 _CLIP = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
@@ -69,7 +69,7 @@ def load() -> tuple[Any, Any]:
     model = runtime.load("owl", transformers.OwlViTForObjectDetection)
     model.box_head.float()  # bf16 would move a box's edge in steps of several pixels.
     model.class_head.float()
-    return model, load_model("owl", transformers.AutoTokenizer.from_pretrained)
+    return model, load_tokenizer("owl", transformers.AutoTokenizer, ("vocab.json", "merges.txt"))
 
 
 @lru_cache(runtime.PICTURES_KEPT)

@@ -8,7 +8,7 @@ import numpy as np
 from planner.scene import runtime
 from planner.scene.boxes import Floats, areas, intersections
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_model
+from schemas.common.models import load_tokenizer
 from schemas.common.picture import Picture
 
 EDGE = 384
@@ -41,7 +41,7 @@ def fit_close_up(picture: Picture, noun: str, box: Floats) -> float:
 @cache
 def load() -> tuple[Any, Any]:
     # SigLIP's own tokenizer class needs sentencepiece; the generic one reads the same vocabulary without it.
-    tokenizer = load_model("siglip", transformers.PreTrainedTokenizerFast.from_pretrained)
+    tokenizer = load_tokenizer("siglip", transformers.PreTrainedTokenizerFast)
     return runtime.load("siglip", transformers.SiglipModel), tokenizer
 
 
