@@ -25,6 +25,10 @@ def _size(context: click.Context, parameter: click.Parameter, text: str | None) 
     return (width, height) if text else None
 
 
+def _is_folder(output: str, many: bool) -> bool:
+    return output.endswith(("/", os.sep)) or Path(output).is_dir() or (many and not Path(output).suffix)
+
+
 @click.command("bml-realize", cls=Command)
 @click.argument("plans", metavar="PLAN...", nargs=-1, required=True)
 @click.option("-o", "--output", "outputs", multiple=True, metavar="FILE|DIR/",
@@ -55,7 +59,7 @@ def main(
     """
     video = VideoOptions(**{name: settings.pop(name) for name in ("view", "size", "subtitles", "picture")})
     named = [Path(output) for output in outputs]
-    folder = named[0] if len(named) == 1 and (outputs[0].endswith(("/", os.sep)) or named[0].is_dir()) else None
+    folder = named[0] if len(named) == 1 and _is_folder(outputs[0], many=len(plans) > 1 or plans == ("-",)) else None
     if named and not folder and (formats or len(plans) > 1):
         raise click.UsageError("with several plans or --format, -o names one folder, such as out/")
     if feedback and (len(plans) > 1 or (folder and plans == ("-",))):

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from realizer.speech.reading import TRAILING, UNITS, is_leading, read_aloud
 from schemas.common.errors import InputError
+from schemas.limits import MAX_TEXT_CHARACTERS
 
-MAX_CHARACTERS = 60_000
-"""Of one speech: about an hour."""
 MAX_WORD_CHARACTERS = 200
 
 _LETTER = r"(?:[^\W_]|[$€£¥%°])"
@@ -31,8 +30,8 @@ class Token:
 
 def tokenize(text: str, english: bool = True) -> list[Token]:
     """Punctuation and emoji are not words. In other languages, reading numerals is left to the voice."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"a speech may have {MAX_CHARACTERS:,} characters at most, and this has {len(text):,}")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InputError(f"a speech may have {MAX_TEXT_CHARACTERS:,} characters at most, and this has {len(text):,}")
     # Combining marks belong to their letter, but are not \w.
     masked = "".join("a" if _is_accent(char) else char for char in text)
     spans = [match.span() for match in _WORD.finditer(masked)]

@@ -1,5 +1,6 @@
 """The name of every pretrained model. `IMAGGEN_BML_MODEL_<JOB>` overrides one with another hub name or a folder."""
 
+import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -35,7 +36,7 @@ def load_model(job: str, load: Callable[..., T]) -> T:
     try:
         return load(name, local_files_only=True)
     except OSError:
-        pass
+        logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)  # It reports each of its retries.
     try:
         return load(name, local_files_only=False)
     except OSError as error:

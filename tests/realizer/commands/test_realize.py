@@ -85,7 +85,7 @@ def test_a_batch_goes_past_a_bad_plan_and_redoes_only_what_changed(plan):
 
 
 def test_a_live_stream_answers_each_line_before_the_next_and_survives_a_bad_one(plan, bml):
-    command = [Path(sys.executable).with_name("bml-realize"), "-", "-o", "live/"]
+    command = [Path(sys.executable).with_name("bml-realize"), "-", "-o", "live"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, text=True, bufsize=1, **pipes) as process:
         answers = []

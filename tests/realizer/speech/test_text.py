@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from realizer.speech.text import MAX_CHARACTERS, as_spoken, sentences, tokenize
+from realizer.speech.text import as_spoken, sentences, tokenize
 from schemas.common.errors import InputError
+from schemas.limits import MAX_TEXT_CHARACTERS
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_long_sentences_are_cut_at_a_comma_and_lose_nothing():
     assert pieces == ["One two,", "three four five six seven", "eight nine ten.", "Stop."]
 
 
-@pytest.mark.parametrize("text", ["a " * MAX_CHARACTERS, "9" * 5000], ids=["speech", "word"])
+@pytest.mark.parametrize("text", ["a " * MAX_TEXT_CHARACTERS, "9" * 5000], ids=["speech", "word"])
 def test_text_past_the_limits_is_refused(text):
     with pytest.raises(InputError, match="at most"):
         tokenize(text)
