@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from realizer.body.rotations import continuous_quaternions
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:
@@ -26,9 +28,7 @@ class Clip:
 
     def sampled(self, times: np.ndarray, fps: float) -> "Clip":
         """The poses at these times, by cubic interpolation, as a clip of that rate."""
-        quaternions = Rotation.from_rotvec(self.poses.reshape(-1, 3)).as_quat().reshape(len(self.poses), -1, 4)
-        agreement = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=-1) < 0, -1, 1)
-        quaternions[1:] *= np.cumprod(agreement, axis=0)[..., None]  # q and -q are one rotation; keep to one sign.
+        quaternions = continuous_quaternions(Rotation.from_rotvec(self.poses.reshape(-1, 3)), len(self.poses))
         frames = times * self.fps
         poses = Rotation.from_quat(cubic(quaternions, frames).reshape(-1, 4)).as_rotvec().reshape(len(times), -1, 3)
         expressions = None if self.expressions is None else cubic(self.expressions, frames)

@@ -21,6 +21,7 @@ PARENTS = (
     *(-1, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, 12, 13, 14, 16, 17, 18, 19, 15, 15, 15),
     *(JOINT[name.split("_")[0] + "_wrist"] if name[-1] == "1" else JOINT[name] - 1 for name in JOINT_NAMES[25:]),
 )
+CHILDREN = tuple(tuple(child for child, parent in enumerate(PARENTS) if parent == index) for index in JOINT.values())
 
 FINGERTIP_METRES = 0.027
 """How far the index fingertip lies past the last joint."""
@@ -29,6 +30,11 @@ FINGERTIP_METRES = 0.027
 def joint(side: str, name: str) -> int:
     """The index of a paired joint, such as `joint("LEFT", "wrist")`."""
     return JOINT[f"{side.lower()}_{name}"]
+
+
+def branch(index: int) -> list[int]:
+    """A joint and all that hang from it, depth first."""
+    return [index, *(other for child in CHILDREN[index] for other in branch(child))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from realizer.body.rotations import rotvec_from_matrix
-from realizer.body.skeleton import JOINT, JOINT_NAMES, PARENTS, Skeleton, joint
+from realizer.body.skeleton import CHILDREN, JOINT, JOINT_NAMES, Skeleton, branch, joint
 from realizer.export.markup import number
 from realizer.export.sampling import Sampler, spread
 
@@ -39,7 +39,7 @@ def format_clip(name: str, sampler: Sampler, sides: Sequence[str], times: dict[s
     rotations = sampler.rotations(clock)
     # The character keeps its own hips and legs, so the spine takes over the sway of ours.
     rotations[:, _SPINE[0]] = rotations[:, 0] @ rotations[:, _SPINE[0]]
-    joints = [*_SPINE, *(index for side in sides for index in _below(joint(side, "collar")))]
+    joints = [*_SPINE, *(index for side in sides for index in branch(joint(side, "collar")))]
     frames = rotvec_from_matrix(rotations[:, joints]).reshape(len(clock), -1)
     return "\n".join(
         [
@@ -57,14 +57,6 @@ def _numbers(values: np.ndarray) -> str:
     return " ".join(map(number, values))
 
 
-def _children(index: int) -> list[int]:
-    return [other for other, parent in enumerate(PARENTS) if parent == index]
-
-
-def _below(index: int) -> list[int]:
-    return [index, *(other for child in _children(index) for other in _below(child))]
-
-
 def _joint(skeleton: Skeleton, index: int) -> Iterator[str]:
     yield f"{'joint' if index else 'root'} {standard_name(index)}"
     yield "{"
@@ -72,6 +64,6 @@ def _joint(skeleton: Skeleton, index: int) -> Iterator[str]:
     if not index:
         yield from (f"  channel {axis}Pos 0 free" for axis in "XYZ")
     yield "  channel Quat"
-    for child in _children(index):
+    for child in CHILDREN[index]:
         yield from (f"  {line}" for line in _joint(skeleton, child))
     yield "}"

@@ -1,20 +1,18 @@
 """Biovision motion: centimetres and degrees, Y up, from a T-pose that faces +Z."""
 
 import warnings
-from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from realizer.body.skeleton import FINGERTIP_METRES, JOINT_NAMES, PARENTS
+from realizer.body.skeleton import CHILDREN, FINGERTIP_METRES, JOINT_NAMES, branch
 from realizer.output.tpose import TPose
 from realizer.performance import Performance
 
 CENTIMETRES = 100
 _ORDER = "ZXY"
 _ROTATIONS = " ".join(f"{axis}rotation" for axis in _ORDER)
-_CHILDREN = [[child for child, parent in enumerate(PARENTS) if parent == index] for index in range(len(PARENTS))]
 
 
 def write(performance: Performance, file: BinaryIO) -> None:
@@ -25,19 +23,13 @@ def write(performance: Performance, file: BinaryIO) -> None:
     offsets[0] = 0  # Some readers add the root's offset to its position channels, and others replace it.
     header = ["HIERARCHY", *_joint(0, offsets), "MOTION", f"Frames: {len(pelvis)}", f"Frame Time: {1 / clip.fps:.9f}"]
     file.write("".join(line + "\n" for line in header).encode())
-    channels = np.hstack([pelvis * CENTIMETRES, *(_angles(rotations[:, index]) for index in _depth_first(0))])
+    channels = np.hstack([pelvis * CENTIMETRES, *(_angles(rotations[:, index]) for index in branch(0))])
     np.savetxt(file, channels.round(4) + 0.0, fmt="%.4f")
-
-
-def _depth_first(index: int) -> Iterator[int]:
-    yield index
-    for child in _CHILDREN[index]:
-        yield from _depth_first(child)
 
 
 def _joint(index: int, offsets: np.ndarray) -> list[str]:
     channels = f"3 {_ROTATIONS}" if index else f"6 Xposition Yposition Zposition {_ROTATIONS}"
-    below = [line for child in _CHILDREN[index] for line in _joint(child, offsets)]
+    below = [line for child in CHILDREN[index] for line in _joint(child, offsets)]
     body = [f"CHANNELS {channels}", *(below or _node("End Site", _tip(index, offsets[index]), []))]
     return _node(f"{'JOINT' if index else 'ROOT'} {JOINT_NAMES[index]}", offsets[index], body)
 

@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 from realizer.body.clip import Clip
 from realizer.body.figure import Figure
 from realizer.body.mesh import Mesh
+from realizer.body.rotations import continuous_quaternions
 from realizer.body.skeleton import JOINT_NAMES, PARENTS
 from realizer.output.tpose import TPose
 from realizer.performance import Performance
@@ -105,11 +106,9 @@ def _skin(tpose: TPose, buffer: _Buffer) -> Json:
 
 def _animation(tpose: TPose, clip: Clip, buffer: _Buffer) -> Json:
     rotations, pelvis = tpose.motion(clip)
-    quaternions = Rotation.from_matrix(rotations.reshape(-1, 3, 3), assume_valid=True).as_quat()
-    quaternions = quaternions.reshape(len(pelvis), -1, 4)
-    # q and -q are one rotation, but players that blend them as plain numbers would spin.
-    flips = np.einsum("tjq,tjq->tj", quaternions[1:], quaternions[:-1]) < 0
-    quaternions[1:] *= np.cumprod(1 - 2 * flips, axis=0)[..., None]
+    quaternions = continuous_quaternions(
+        Rotation.from_matrix(rotations.reshape(-1, 3, 3), assume_valid=True), len(pelvis)
+    )
     tracks = [(0, "translation", pelvis), *((j, "rotation", quaternions[:, j]) for j in range(len(JOINT_NAMES)))]
     times = buffer.add(clip.times, bounded=True)
     return {
