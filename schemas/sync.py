@@ -7,6 +7,8 @@ GESTURE_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax
 HOLD_POINTS = ("start", "ready", "relax", "end")
 FACE_POINTS = ("start", "attackPeak", "relax", "end")
 SPAN_POINTS = ("start", "end")
+TELLING_POINTS = ("strokeStart", "stroke", "ready", "start", "strokeEnd", "relax", "end")
+"""A gesture's points, by how well each says which word it is on."""
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _REFERENCE = re.compile(rf"(?:([^\s:+]+):)?([^\s:+]+):([^\s:+]+?)\s*(?:([-+])\s*({_NUMBER}))?")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from realizer.schedule.timeline import Event
 from schemas import SyncRef
+from schemas.sync import TELLING_POINTS
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Anchors:
 
     def of(self, event: Event) -> Anchor:
         """The word that the plan ties the behaviour to, or else the one nearest its stroke."""
-        for point in ("strokeStart", "stroke", "ready", "start", "strokeEnd", "relax", "end"):
+        for point in TELLING_POINTS:
             ref = event.behavior.sync.get(point)
             times = self._times.get((ref.block or event.block, ref.behavior or "")) if ref else None
             # Seconds counted from a speech's start say nothing about which word is meant.

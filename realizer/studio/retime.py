@@ -9,15 +9,13 @@ from realizer.studio.document import Document
 from realizer.studio.markup import Tag
 from schemas import Behavior, InputError, Mark, Speech, Stroke, SyncRef
 from schemas.plan import Manual
-
-_TELLING = ("strokeStart", "stroke", "ready", "start", "strokeEnd", "relax", "end")
-"""Sync points, by how well each says which word a gesture is on."""
+from schemas.sync import TELLING_POINTS
 
 
 def anchor(document: Document, event: Event) -> tuple[SyncRef | None, float]:
     """The mark that a gesture hangs on, if any, and the moment that goes to the new word."""
     marks = {(b.id, mark.id) for b in _neighbours(document, event) if isinstance(b, Speech) for mark in b.marks}
-    for point in _TELLING:
+    for point in TELLING_POINTS:
         ref = event.behavior.sync.get(point)
         if ref and ref.block in (None, event.block) and (ref.behavior, ref.point) in marks:
             return SyncRef(ref.behavior, ref.point), event.times[point] - ref.offset
