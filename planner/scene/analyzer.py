@@ -14,12 +14,12 @@ from planner.scene.annotations import Annotation, fit_to, parse_box
 from planner.scene.boxes import Floats
 from planner.scene.cache import Arrays, cached
 from planner.scene.coco import read_coco
-from planner.scene.process import collector_paused
 from planner.scene.scene import Scene
 from planner.scene.thing import Box, Mask, Thing
 from schemas.common.command import report
 from schemas.common.models import model_name
 from schemas.common.picture import Picture
+from schemas.common.process import collector_paused
 
 _JOBS = {
     "compact": ("detr", "owl", "smolvlm", "siglip", "sam"),

@@ -8,6 +8,7 @@ import numpy as np
 
 from schemas.common.errors import require
 from schemas.common.models import load_model, load_tokenizer
+from schemas.common.process import share_cores
 from schemas.common.voiced import RATE
 
 _HOP = 320
@@ -33,6 +34,7 @@ class Hearing:
 
 class Listener:
     def __init__(self) -> None:
+        share_cores()
         torch = require("torch", "planner")
         transformers = require("transformers", "planner")
         transformers.logging.set_verbosity_error()

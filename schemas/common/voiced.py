@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from schemas.common.errors import require
+from schemas.common.process import share_cores
 
 RATE = 16_000
 
@@ -23,6 +24,7 @@ def voiced(samples: np.ndarray) -> list[tuple[float, float]]:
 
 @cache
 def _load() -> tuple[ModuleType, Any]:
+    share_cores()
     torch = require("torch", "planner")
     threads = torch.get_num_threads()
     silero = require("silero_vad", "planner")

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from planner.scene.process import collector_paused
+from schemas.common.process import collector_paused
 
 
 @pytest.mark.parametrize(
