@@ -129,6 +129,11 @@ class ChatModel:
         return InputError(f"the chat server at {self.url} {message}")
 
 
+def record(properties: dict[str, Any]) -> dict[str, Any]:
+    """The JSON schema of an object with exactly these properties."""
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+
+
 def _default_timeout() -> float:
     text = os.environ.get("IMAGGEN_BML_LLM_TIMEOUT") or "120"
     if not text.replace(".", "", 1).isdecimal() or not 0 < float(text) <= 86_400:

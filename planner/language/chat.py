@@ -10,7 +10,7 @@ from planner.language.lookup import Lookup
 from planner.language.mentions import Kind, Mention, as_mention
 from planner.language.phrase import Aspect, Cue, Told
 from planner.language.senses import is_denied
-from planner.llm import ChatModel
+from planner.llm import ChatModel, record
 
 _LONGEST_QUOTE = 8
 _EXAMPLES = {
@@ -51,9 +51,6 @@ def revised(lookup: Lookup, model: ChatModel) -> list[Mention]:
 
 
 def _schema() -> dict[str, Any]:
-    def record(properties: dict[str, Any]) -> dict[str, Any]:
-        return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
     thing = record({field: {"type": "string", "maxLength": 120} for field in _FIELDS})
     return record({"things": {"type": "array", "items": thing, "maxItems": 8}})
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.language import nouns
 from planner.language.parser import load_parser
-from planner.llm import ChatModel
+from planner.llm import ChatModel, record
 from planner.scene.thing import Mask
 from schemas.common.picture import Picture
 
@@ -23,18 +23,8 @@ PROMPTS = (
 MAX_NOUNS = 10
 _SCENERY = "sky ground floor wall ceiling grass water sand snow field room land surface carpet street road"
 
-_LIST = {
-    "type": "object",
-    "properties": {"objects": {"type": "array", "items": {"type": "string", "maxLength": 40}, "maxItems": MAX_NOUNS}},
-    "required": ["objects"],
-    "additionalProperties": False,
-}
-_VERDICT = {
-    "type": "object",
-    "properties": {"present": {"type": "boolean"}},
-    "required": ["present"],
-    "additionalProperties": False,
-}
+_LIST = record({"objects": {"type": "array", "items": {"type": "string", "maxLength": 40}, "maxItems": MAX_NOUNS}})
+_VERDICT = record({"present": {"type": "boolean"}})
 
 
 def name_locally(picture: Picture) -> dict[str, float]:
