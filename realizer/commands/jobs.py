@@ -67,11 +67,13 @@ class Jobs:
                 check_outputs(outputs, [*paths, *plan.files, *self._inputs])
                 done = self._receipt(plan, outputs).exists()
                 report(f"[{number}/{len(paths)}] {path}{': already done' if done else ''}")
-                if not done and not (failed := self._write(self._realizer.realize(plan), outputs)):
+                if done:
+                    continue
+                if failed := self._write(self._realizer.realize(plan), outputs):
+                    status = max(status, failed)
+                else:
                     with suppress(OSError):
                         self._receipt(plan, outputs).touch()
-                elif not done:
-                    status = max(status, failed)
             except InputError as error:
                 report(error)
                 status = 2
