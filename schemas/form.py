@@ -1,5 +1,6 @@
 """A gesture's form: what the hands do. Lengths are centimetres in the plan's space (see `schemas.space`)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from schemas.sync import SyncRef
@@ -45,6 +46,10 @@ class Hand(Grip):
             fingers=stroke.fingers or self.fingers,
             shoulder=(self.shoulder or 0.0) if stroke.shoulder is None else stroke.shoulder,
         )
+
+    def mapped(self, change: Callable[[Vector], Vector]) -> "Hand":
+        """With each of its points changed."""
+        return replace(self, strokes=tuple(replace(s, points=tuple(map(change, s.points))) for s in self.strokes))
 
     def mirrored(self) -> "Hand":
         """The same movement by the other hand."""

@@ -27,6 +27,11 @@ class Behavior:
     """The comment that stands before it."""
     line: int | None = field(default=None, compare=False)
 
+    @property
+    def is_beat(self) -> bool:
+        """Whether it is a `BEAT` that leaves its form to the realizer."""
+        return isinstance(self, Gesture) and self.lexeme == "BEAT" and not self.form
+
 
 @dataclass(frozen=True)
 class Mark:

@@ -42,4 +42,4 @@ def _moved(hand: Hand, scale: float, shift: Vector) -> Hand:
         x, y, z = (round(a + (p - a) * scale + s, 1) for p, a, s in zip(point, anchor, shift, strict=True))
         return (x, y, z)
 
-    return replace(hand, strokes=tuple(replace(s, points=tuple(map(move, s.points))) for s in hand.strokes))
+    return hand.mapped(move)

@@ -96,7 +96,7 @@ def _phases(cue: Cue) -> tuple[float, ...]:
         case plan.Manual() if cue.forms:
             lexeme = behavior.lexeme if isinstance(behavior, plan.Gesture) else None
             preparation, stroke, hold, retraction = default_phases(cue.forms[0], lexeme)
-            if lexeme == "BEAT" and not behavior.form:
+            if behavior.is_beat:
                 return (preparation, 0.0, BEAT_SECONDS, 0.0, 0.0, retraction + hold)
             return (preparation, 0.0, stroke / 2, stroke / 2, hold, retraction)
         case plan.Head() if behavior.lexeme.startswith("TILT"):

@@ -7,7 +7,7 @@ from realizer.schedule.casting import BEAT_SECONDS
 from realizer.schedule.cue import Cue, Point
 from realizer.schedule.network import Network
 from realizer.schedule.strokes import stroke_chains
-from schemas.plan import Gesture, Head, Manual, Speech, Wait
+from schemas.plan import Head, Manual, Speech, Wait
 
 
 def place_open_points(cue: Cue, cues: Mapping[str, Cue], network: Network, anchors: set[Point]) -> None:
@@ -30,7 +30,7 @@ def _natural(cue: Cue, cues: Mapping[str, Cue]) -> dict[str, float]:
     """A beat that starts at a word lands on its stressed syllable."""
     behavior = cue.behavior
     ref = behavior.sync.get("strokeStart")
-    if not (isinstance(behavior, Gesture) and behavior.lexeme == "BEAT" and not behavior.form and ref):
+    if not (behavior.is_beat and ref):
         return cue.natural
     source = cues.get(ref.behavior or "")
     if not (source and source.utterance and isinstance(source.behavior, Speech)):
@@ -44,15 +44,15 @@ def _natural(cue: Cue, cues: Mapping[str, Cue]) -> dict[str, float]:
 
 
 def _make_room_for_strokes(cue: Cue, network: Network, anchors: set[Point]) -> None:
-    name = cue.behavior.id
-    for chain in stroke_chains(cue):
+    name, chains = cue.behavior.id, stroke_chains(cue)
+    for chain in chains:
         times = {"strokeStart": 0.0, **chain, "strokeEnd": cue.natural["strokeEnd"] - cue.natural["strokeStart"]}
         first = next(iter(chain))
         if not any((name, point) in anchors for point in ("start", "ready", "strokeStart")):
             network.prefer((name, "strokeStart"), (name, first), times[first])
         for early, late in pairwise(times):
             network.prefer_at_least((name, early), (name, late), times[late] - times[early])
-    if stroke_chains(cue):
+    if chains:
         anchors |= {(name, "strokeStart"), (name, "strokeEnd")}
 
 

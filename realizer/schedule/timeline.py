@@ -8,7 +8,7 @@ from realizer.speech.utterance import Utterance, Word
 from schemas.common.errors import Problem
 from schemas.form import Form, Hand, Vector
 from schemas.pace import natural_phases
-from schemas.plan import Behavior, Gesture, Posture
+from schemas.plan import Behavior, Posture
 
 RUSHED = 0.6
 """The least share of its natural time in which a phase can be performed."""
@@ -69,8 +69,7 @@ class Event:
 
     @property
     def is_beat(self) -> bool:
-        """Whether it is a `BEAT` that leaves its form to the realizer."""
-        return isinstance(self.behavior, Gesture) and self.behavior.lexeme == "BEAT" and not self.behavior.form
+        return self.behavior.is_beat
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +24,7 @@ def editable_form(event: Event) -> Form | None:
         return event.behavior.form
     if not event.form:
         return None
-    hands = (_mapped(hand, _rounded) for hand in event.form.hands)
+    hands = (hand.mapped(_rounded) for hand in event.form.hands)
     hands = (replace(h, fingers=_rounded(h.fingers)) if isinstance(h.fingers, tuple) else h for h in hands)
     return replace(event.form, hands=tuple(hands))
 
@@ -34,7 +33,7 @@ def move_point(document: Document, id: str, hand: int, stroke: int, point: int, 
     """Other points of that hand in the same place go along, so that a closed outline stays closed."""
     hands = list(_form(document, id).hands)
     old = hands[hand].strokes[stroke].points[point]
-    hands[hand] = _mapped(hands[hand], lambda p: _rounded(to, 2) if math.dist(p, old) < SAME_POINT else p)
+    hands[hand] = hands[hand].mapped(lambda p: _rounded(to, 2) if math.dist(p, old) < SAME_POINT else p)
     return _write(document, id, hands)
 
 
@@ -47,7 +46,7 @@ def resize(document: Document, id: str, factor: float) -> bytes:
     def scaled(point: Vector) -> Vector:
         return _rounded(middle + factor * (np.array(point) - middle))
 
-    return _write(document, id, [_mapped(hand, scaled) for hand in hands])
+    return _write(document, id, [hand.mapped(scaled) for hand in hands])
 
 
 def set_shape(document: Document, id: str, hand: int, shape: str) -> bytes:
@@ -66,10 +65,6 @@ def _form(document: Document, id: str) -> Form:
 def _rounded(point: Vector | np.ndarray, digits: int = 1) -> Vector:
     x, y, z = (round(float(value), digits) for value in point)
     return (x, y, z)
-
-
-def _mapped(hand: Hand, change: Callable[[Vector], Vector]) -> Hand:
-    return replace(hand, strokes=tuple(replace(s, points=tuple(map(change, s.points))) for s in hand.strokes))
 
 
 def _write(document: Document, id: str, hands: list[Hand]) -> bytes:
