@@ -22,6 +22,7 @@ PARENTS = (
     *(JOINT[name.split("_")[0] + "_wrist"] if name[-1] == "1" else JOINT[name] - 1 for name in JOINT_NAMES[25:]),
 )
 CHILDREN = tuple(tuple(child for child, parent in enumerate(PARENTS) if parent == index) for index in JOINT.values())
+SPINE = [JOINT["spine1"], JOINT["spine2"], JOINT["spine3"]]
 
 FINGERTIP_METRES = 0.027
 """How far the index fingertip lies past the last joint."""

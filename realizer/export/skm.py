@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from realizer.body.rotations import rotvec_from_matrix
-from realizer.body.skeleton import CHILDREN, JOINT, JOINT_NAMES, Skeleton, branch, joint
+from realizer.body.skeleton import CHILDREN, JOINT_NAMES, SPINE, Skeleton, branch, joint
 from realizer.export.markup import number
 from realizer.export.sampling import Sampler, spread
 
@@ -15,7 +15,6 @@ _RENAMED = {
     "pelvis": "base", "neck": "spine4", "head": "skullbase", "collar": "sternoclavicular", "foot": "forefoot",
     "left_eye": "eyeball_left", "right_eye": "eyeball_right",
 }  # fmt: skip
-_SPINE = [JOINT[name] for name in ("spine1", "spine2", "spine3")]
 _SYNC_KEYS = {
     "ready": "ready", "strokeStart": "stroke_start", "stroke": "stroke_emphasis", "strokeEnd": "stroke_end",
     "relax": "relax",
@@ -38,8 +37,8 @@ def format_clip(name: str, sampler: Sampler, sides: Sequence[str], times: dict[s
     clock = spread(times["start"], times["end"], RATE)
     rotations = sampler.rotations(clock)
     # The character keeps its own hips and legs, so the spine takes over the sway of ours.
-    rotations[:, _SPINE[0]] = rotations[:, 0] @ rotations[:, _SPINE[0]]
-    joints = [*_SPINE, *(index for side in sides for index in branch(joint(side, "collar")))]
+    rotations[:, SPINE[0]] = rotations[:, 0] @ rotations[:, SPINE[0]]
+    joints = [*SPINE, *(index for side in sides for index in branch(joint(side, "collar")))]
     frames = rotvec_from_matrix(rotations[:, joints]).reshape(len(clock), -1)
     return "\n".join(
         [

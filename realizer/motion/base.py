@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from realizer.body.clip import Clip
+from realizer.body.figure import padded_betas
 from realizer.body.rotations import blend, compose, matrix_from_rotvec
 from realizer.body.skeleton import JOINT, Skeleton, joint
 from realizer.motion.curves import RATE, frames_within, smoothed
@@ -62,7 +63,7 @@ def _from_arrays(data: dict[str, np.ndarray]) -> Clip:
     if expressions is not None and expressions.shape != (frames, 100):
         expressions = None
     gender = str(data.get("gender", np.array("")).astype(str)).lower()
-    betas = np.pad(betas[:300], (0, max(300 - len(betas), 0)))
+    betas = padded_betas(betas)
     return Clip(poses, trans, fps, betas, expressions, gender if gender in ("female", "male") else "neutral")
 
 

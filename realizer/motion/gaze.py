@@ -3,12 +3,11 @@
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.skeleton import JOINT, Skeleton
+from realizer.body.skeleton import JOINT, SPINE, Skeleton
 from realizer.lexicon.targets import TARGETS
 from realizer.motion.curves import frames_within, plateau, smoothed
 from realizer.motion.paths import hand_path
 from realizer.motion.space import transformed, world_from_plan
-from realizer.motion.stance import SPINE
 from realizer.schedule.timeline import Event, Timeline
 from schemas import Gaze, HeadDirectionShift
 

@@ -12,7 +12,7 @@ from realizer.motion.arm import Arm, Bones
 from realizer.motion.curves import RATE, frames_within, plateau
 from realizer.motion.goals import Goals, blended, first_guess, grips, run_goals
 from realizer.motion.hand_shapes import HandShape, finger_joints, hand_shape
-from realizer.motion.space import shoulder_midpoint, world_from_plan
+from realizer.motion.space import shoulder_midpoint, transformed, world_from_plan
 from realizer.schedule.overlaps import on_side
 from realizer.schedule.timeline import Event, Timeline
 from schemas.form import Grip
@@ -42,7 +42,7 @@ def add_gestures(clip: Clip, skeleton: Skeleton, timeline: Timeline, solve: Solv
             rotations, positions = skeleton.forward(clip.poses, clip.trans)
             to_chest = _chest_from_world(skeleton, arm, rotations, positions)
             palm = positions[:, [joint(other, "wrist"), joint(other, "middle1")]].mean(axis=1)
-            other_palm = (to_chest[:, :3, :3] @ palm[..., None])[..., 0] + to_chest[:, :3, 3]
+            other_palm = transformed(to_chest, palm)
             if side == "RIGHT":  # The left arm is solved next, and keeps away by itself where it gestures.
                 for run in _runs(on_side(timeline.events, other), other):
                     other_palm[frames_within(clip.times, run[0].start, run[-1].end)] = 10.0

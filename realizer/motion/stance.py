@@ -4,7 +4,7 @@ import numpy as np
 
 from realizer.body.clip import Clip
 from realizer.body.rotations import blend, compose
-from realizer.body.skeleton import JOINT, Skeleton, joint
+from realizer.body.skeleton import JOINT, SPINE, Skeleton, joint
 from realizer.motion.arm import HANGING, Angles
 from realizer.motion.curves import RATE, drift, plateau
 from realizer.motion.gestures import arm_of, shape_of
@@ -13,8 +13,6 @@ from realizer.schedule.timeline import Event
 from schemas import Posture
 from schemas.form import SIDES
 from schemas.space import sign
-
-SPINE = [JOINT["spine1"], JOINT["spine2"], JOINT["spine3"]]
 
 _BREATH_HERTZ = 0.26
 _LEGS = {  # Hip, knee and ankle of the left leg.

@@ -3,10 +3,9 @@
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.skeleton import JOINT
+from realizer.body.skeleton import JOINT, SPINE
 from realizer.motion.curves import drift, frames_within, plateau, smoothed
 from realizer.motion.paths import hand_path
-from realizer.motion.stance import SPINE
 from realizer.schedule.timeline import Timeline
 from schemas import Head
 from schemas.space import sign

@@ -13,7 +13,7 @@ from realizer.body.clip import Clip
 from realizer.body.figure import Figure
 from realizer.body.mesh import Mesh
 from realizer.body.rotations import continuous_quaternions
-from realizer.body.skeleton import JOINT_NAMES, PARENTS
+from realizer.body.skeleton import CHILDREN, JOINT_NAMES
 from realizer.output.tpose import TPose
 from realizer.performance import Performance
 
@@ -84,9 +84,7 @@ def _at_rest(figure: Figure) -> tuple[TPose, Mesh]:
 def _joints(tpose: TPose) -> list[Json]:
     offsets = tpose.skeleton.offsets.tolist()
     nodes: list[Json] = [{"name": name, "translation": offsets[index]} for index, name in enumerate(JOINT_NAMES)]
-    for index, parent in enumerate(PARENTS[1:], start=1):
-        nodes[parent].setdefault("children", []).append(index)
-    return nodes
+    return [node | {"children": below} if below else node for node, below in zip(nodes, CHILDREN, strict=True)]
 
 
 def _primitive(mesh: Mesh, buffer: _Buffer) -> Json:

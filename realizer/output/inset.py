@@ -68,7 +68,7 @@ class Inset:
     def _make_plain(self, path: Path) -> tuple[Image.Image, float]:
         """The picture with rounded corners, and its scale from the original."""
         picture = Picture.from_file(path)
-        image, (width, height) = Image.fromarray(picture.pixels), picture.size
+        image, (width, height) = picture.as_image(), picture.size
         x0, y0, x1, y1 = self._window
         scale = min((x1 - x0) / width, (y1 - y0) / height)
         card = image.resize((max(1, round(width * scale)), max(1, round(height * scale))), Image.Resampling.LANCZOS)
