@@ -21,9 +21,9 @@ from pathlib import Path
 import click
 import numpy as np
 
+from bml_support.command import Command
 from planner.scene import DETECTORS, SceneAnalyzer
 from planner.scene.boxes import overlaps
-from schemas.common.command import Command
 
 LABELS = json.loads(Path(__file__).with_name("finding_labels.json").read_text())
 MIN_AREA = 0.01

@@ -15,6 +15,6 @@ def __getattr__(name: str) -> Any:
     """Imports wait until a name is used: `--help` stays quick, and a missing extra is named."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from schemas.common.errors import require
+    from bml_support.errors import require
 
     return getattr(require(f"planner.{_HOMES[name]}", "planner"), name)

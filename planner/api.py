@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from bml_support.command import report
+from bml_support.errors import InputError, suggest
 from planner.conversation import Conversation
 from planner.gestures.choice import Chooser
 from planner.language.novelty import load_encoder
@@ -13,8 +15,6 @@ from planner.llm import ChatModel
 from planner.options import GESTURES, VIEWPOINTS
 from planner.scene import Annotation, Picture, SceneAnalyzer
 from planner.scene import download as download_scene
-from schemas.common.command import report
-from schemas.common.errors import InputError, suggest
 from schemas.plan import Plan
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import planner
+from bml_support.command import report
+from bml_support.errors import locate
+from bml_support.files import check_outputs, replacing
 from planner.items import Item, read_items
 from schemas import InputError, format_plan
-from schemas.common.command import report
-from schemas.common.errors import locate
-from schemas.common.files import check_outputs, replacing
 
 
 def run_batch(listing: Path, folder: Path, objects: Path | None, settings: dict[str, Any]) -> int:

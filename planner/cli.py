@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import planner
+from bml_support.command import Command, report
+from bml_support.files import check_outputs, replacing
 from planner.options import GESTURES, VIEWPOINTS
 from schemas import InputError, format_block, format_plan
-from schemas.common.command import Command, report
-from schemas.common.files import check_outputs, replacing
 
 if TYPE_CHECKING:
     from planner.conversation import Conversation

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from bml_support.audio import read_audio
+from bml_support.errors import InputError
+from bml_support.voiced import RATE
 from planner.gestures.beats import beat_words
 from planner.gestures.block import BlockWriter
 from planner.gestures.choice import Chooser
@@ -20,9 +23,6 @@ from planner.language.plain import Plain
 from planner.language.reader import Reader
 from planner.language.transcription import transcribe
 from planner.scene import Scene
-from schemas.common.audio import read_audio
-from schemas.common.errors import InputError
-from schemas.common.voiced import RATE
 from schemas.limits import MAX_BEHAVIORS, MAX_TEXT_CHARACTERS
 from schemas.plan import Block, Plan
 

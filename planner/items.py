@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 
 MAX_LIST_BYTES = 100_000_000
 _COLUMNS = ("picture", "text", "audio", "objects", "box", "name")

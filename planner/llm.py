@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
-from schemas.common.errors import InputError, require
+from bml_support.errors import InputError, require
 
 MAX_REPLY_BYTES = 4_000_000
 MAX_TOKENS = 2048

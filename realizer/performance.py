@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import numpy as np
 
+    from bml_support.errors import Problem
     from realizer.body.clip import Clip
     from realizer.body.figure import Figure
     from realizer.schedule.timeline import Timeline
-    from schemas.common.errors import Problem
     from schemas.plan import Plan
 
 

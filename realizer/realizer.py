@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bml_support.audio import resample
 from realizer.body.figure import Figure
 from realizer.lexicon import Lexicon
 from realizer.motion.animate import Past, animate, frame_times
@@ -20,7 +21,6 @@ from realizer.schedule.timeline import Timeline
 from realizer.speech.speaker import Speaker
 from realizer.speech.utterance import Utterance
 from schemas import Block, Gesture, InputError, Plan, Speech, read_plan
-from schemas.common.audio import resample
 from schemas.form import Vector
 
 _SILENT_RATE = 22_050

@@ -1,6 +1,6 @@
 """What a plan is: the typed document, its reader and writer, and the XSDs."""
 
-from schemas.common.errors import InputError, Problem, WarningType
+from bml_support.errors import InputError, Problem, WarningType
 from schemas.form import Form, Hand, Stroke
 from schemas.plan import (
     Behavior,

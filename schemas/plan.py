@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from schemas.common.errors import Problem
+from bml_support.errors import Problem
 from schemas.form import Form
 from schemas.sync import FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, SPAN_POINTS, SyncRef
 

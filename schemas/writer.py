@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lxml import etree
 
+from bml_support.files import replacing
 from schemas import plan
-from schemas.common.files import replacing
 from schemas.form import Form, Grip
 from schemas.names import AUDIO_TYPE, BML_NAMESPACE, FORM_NAMESPACE, FORM_TYPE
 from schemas.sync import format_number

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance
 
+from bml_support.font import font
 from planner.scene.measure.curves import Points
 from planner.scene.thing import Mask
-from schemas.common.font import font
 
 WIDTH, COLUMNS, MARGIN, CAPTION = 480, 3, 14, 44
 """Pixels of the finished sheet."""

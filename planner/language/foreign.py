@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from bml_support.language import FEWEST_WORDS, LANGUAGES, foreign_script, other_language
 from planner.language.parser import dictionary, load_parser
-from schemas.common.language import FEWEST_WORDS, LANGUAGES, foreign_script, other_language
 
 _KNOWN = 0.85
 """A text with this share of English words is spared the identifier, which is slow to load and errs on short texts."""

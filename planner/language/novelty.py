@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bml_support.errors import require
+from bml_support.hub import model_file
 from planner.language.phrase import Phrase
-from schemas.common.errors import require
-from schemas.common.hub import model_file
 
 THRESHOLD = 0.5
 """A mere mention that scores less gets no gesture."""

@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from schemas.common.errors import InputError, require
-from schemas.common.files import cache_dir, replacing
+from bml_support.errors import InputError, require
+from bml_support.files import cache_dir, replacing
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from schemas.common.models import load_tokenizer
-from schemas.common.voiced import RATE, voiced
+from bml_support.models import load_tokenizer
+from bml_support.voiced import RATE, voiced
 
 _WINDOW = 29.0
 """Whisper hears 30 s at a time."""

@@ -8,6 +8,10 @@ from types import ModuleType
 
 import numpy as np
 
+from bml_support.command import report
+from bml_support.models import model_name
+from bml_support.picture import Picture
+from bml_support.process import collector_paused
 from planner.llm import ChatModel, RefusedError
 from planner.scene import detectors, inventory
 from planner.scene.annotations import Annotation, fit_to, parse_box
@@ -16,10 +20,6 @@ from planner.scene.cache import Arrays, cached
 from planner.scene.coco import read_coco
 from planner.scene.scene import Scene
 from planner.scene.thing import Box, Mask, Thing
-from schemas.common.command import report
-from schemas.common.models import model_name
-from schemas.common.picture import Picture
-from schemas.common.process import collector_paused
 
 _JOBS = {
     "compact": ("detr", "owl", "smolvlm", "siglip", "sam"),

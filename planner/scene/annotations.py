@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from bml_support.errors import InputError
+from bml_support.picture import Picture
 from planner.language import nouns
 from planner.scene.classes import coco_classes
 from planner.scene.thing import Box, Mask
-from schemas.common.errors import InputError
-from schemas.common.picture import Picture
 
 
 @dataclass(frozen=True, eq=False)

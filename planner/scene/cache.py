@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from schemas.common.files import cache_dir, replacing
+from bml_support.files import cache_dir, replacing
 
 VERSION = 3
 """Raise it with any change to what the analysis finds."""

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from bml_support.errors import InputError
+from bml_support.picture import Picture
 from planner.scene.annotations import Annotation, as_noun, fit_to
 from planner.scene.coco_masks import polygon_mask, run_length_mask
 from planner.scene.thing import Mask
-from schemas.common.errors import InputError
-from schemas.common.picture import Picture
 
 MAX_BYTES = 1_000_000_000
 MAX_ANNOTATIONS = 1000

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bml_support.picture import Picture
 from planner.language import nouns
 from planner.language.parser import load_parser
 from planner.llm import ChatModel, record
 from planner.scene.thing import Mask
-from schemas.common.picture import Picture
 
 PROMPTS = (
     ("What is the main object in this image?", "The main object is a"),

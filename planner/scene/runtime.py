@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from schemas.common.errors import require
-from schemas.common.models import load_model
+from bml_support.errors import require
+from bml_support.models import load_model
 
 torch = require("torch", "planner")
 transformers = require("transformers", "planner")

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bml_support.picture import Picture
 from planner.scene.annotations import Annotation, as_noun, named
 from planner.scene.inventory import salience
 from planner.scene.thing import Thing
-from schemas.common.picture import Picture
 
 if TYPE_CHECKING:
     from planner.scene.analyzer import SceneAnalyzer

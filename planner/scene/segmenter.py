@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from bml_support.models import load_model
+from bml_support.picture import Picture
 from planner.scene import runtime
 from planner.scene.boxes import Floats
 from planner.scene.runtime import torch, transformers
 from planner.scene.thing import Mask
-from schemas.common.models import load_model
-from schemas.common.picture import Picture
 
 EDGE = 512
 """Half of what SAM was trained at: a fifth of the time, for masks that are nearly as good."""

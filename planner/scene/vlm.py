@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from bml_support.models import load_tokenizer
+from bml_support.picture import Picture
 from planner.scene import runtime
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_tokenizer
-from schemas.common.picture import Picture
 
 _BEFORE_IMAGE = "<|im_start|>User:<fake_token_around_image><global-img>"
 _AFTER_IMAGE = "<fake_token_around_image>"

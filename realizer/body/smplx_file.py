@@ -6,9 +6,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from bml_support.errors import InputError
 from realizer.body.mesh import Mesh, outfit
 from realizer.body.skeleton import JOINT_NAMES, Skeleton
-from schemas.common.errors import InputError
 
 KEYS = ("v_template", "shapedirs", "J_regressor", "weights", "f")
 WANTED = "give an SMPL-X model such as SMPLX_NEUTRAL.npz, from smpl-x.is.tue.mpg.de"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from bml_support.command import Command, report
 from realizer.commands.options import PATH, name_options
 from schemas import InputError
-from schemas.common.command import Command, report
 from schemas.form import Vector
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from bml_support.command import Command, report
 from realizer.commands.options import PATH, name_options
 from realizer.export import ENGINES, export
 from schemas import read_plan
-from schemas.common.command import Command, report
 from schemas.form import Vector
 
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 import realizer
+from bml_support.command import report
+from bml_support.files import cache_dir, check_outputs, write_together
 from realizer.output import VideoOptions, check_suffix, writer
 from schemas import InputError, Plan, parse_plan, read_plan
-from schemas.common.command import report
-from schemas.common.files import cache_dir, check_outputs, write_together
 from schemas.reader.stream import split_stream
 
 if TYPE_CHECKING:

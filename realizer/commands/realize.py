@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from bml_support.command import Command
 from realizer.commands.jobs import Jobs
 from realizer.commands.options import PATH, performer_options
 from realizer.motion.solvers import SOLVERS
 from realizer.output import SUFFIXES, VIEWS, VideoOptions
-from schemas.common.command import Command
 
 _FORMATS = [*(suffix.lstrip(".") for suffix in SUFFIXES), "feedback"]
 

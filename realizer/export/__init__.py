@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bml_support.errors import InputError, suggest
 from realizer.export.bundle import Bundle
-from schemas.common.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from realizer.performance import Performance

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemas.common.errors import InputError, Problem
-from schemas.common.files import check_outputs, replacing
+from bml_support.errors import InputError, Problem
+from bml_support.files import check_outputs, replacing
 
 
 @dataclass(frozen=True)

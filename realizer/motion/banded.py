@@ -12,10 +12,10 @@ import jax.numpy as jnp
 import numpy as np
 from scipy.linalg import solveh_banded
 
+from bml_support.files import cache_dir
 from realizer.motion.arm import LOWER, Bones
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, derivatives, residuals
-from schemas.common.files import cache_dir
 
 _CHUNK = 64
 """Frames are independent, so they go through one compiled function in chunks, and no plan compiles anything."""

@@ -8,10 +8,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from bml_support.files import cache_dir
 from realizer.motion.arm import LOWER, UPPER, Bones
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import derivatives, residuals
-from schemas.common.files import cache_dir
 
 with (
     TemporaryDirectory() as _elsewhere,

@@ -6,7 +6,7 @@ import hashlib
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from schemas.common.errors import InputError, require, suggest
+from bml_support.errors import InputError, require, suggest
 
 if TYPE_CHECKING:
     import numpy as np

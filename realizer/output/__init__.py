@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from bml_support.errors import InputError
+from bml_support.files import write_together
 from realizer.output.options import VIEWS, VideoOptions
-from schemas.common.errors import InputError
-from schemas.common.files import write_together
 
 if TYPE_CHECKING:
     from realizer.performance import Performance

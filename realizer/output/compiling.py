@@ -7,7 +7,7 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache
 
-from schemas.common.files import cache_dir
+from bml_support.files import cache_dir
 
 
 class _ForgivingCache(FunctionCache):

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
+from bml_support.errors import InputError
+from bml_support.font import font
+from bml_support.picture import Picture
 from realizer.output.overlay import paste, rounded
 from realizer.output.render import TRAIL_COLOR
 from realizer.performance import Performance
-from schemas.common.errors import InputError
-from schemas.common.font import font
-from schemas.common.picture import Picture
 from schemas.form import Form
 
 Window = tuple[float, float, float, float]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from schemas.common.errors import InputError, suggest
+from bml_support.errors import InputError, suggest
 
 VIEWS = {"front": 0.0, "three-quarter": 35.0, "side": 90.0}
 """Degrees from the listener, round to the figure's right."""

@@ -11,10 +11,10 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 from PIL import Image, ImageDraw
 
+from bml_support.font import font
 from realizer.output.overlay import paste, rounded
 from realizer.output.render import TRAIL_COLOR
 from realizer.schedule.timeline import Event, Timeline
-from schemas.common.font import font
 from schemas.plan import Speech
 
 _LEAD_SECONDS, _LINGER_SECONDS = 0.2, 1.2

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from itertools import accumulate
 
+from bml_support.errors import suggest
 from realizer import lexicon as names
 from realizer.lexicon import Lexicon, pointing_forms, sides_of
 from realizer.lexicon.targets import HANDS, target_key
@@ -10,7 +11,6 @@ from realizer.schedule.cue import Cue
 from realizer.schedule.reach import check_reach
 from realizer.speech.utterance import Utterance
 from schemas import WarningType, plan
-from schemas.common.errors import suggest
 from schemas.form import Vector
 from schemas.pace import default_phases
 from schemas.reader.behaviors import KINDS

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import TypeVar
 
+from bml_support.errors import suggest
 from realizer.schedule.cue import Cue, Point, Report
 from realizer.schedule.network import Conflict, Network
 from realizer.schedule.open_points import place_open_points
 from realizer.schedule.strokes import stroke_chains, stroke_starts
 from schemas import Block, Constraint, SyncRef, WarningType
-from schemas.common.errors import suggest
 
 T = TypeVar("T")
 Known = Mapping[str, Mapping[str, Mapping[str, float]]]

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bml_support.errors import Problem
 from realizer.speech.utterance import Utterance, Word
-from schemas.common.errors import Problem
 from schemas.form import Form, Hand, Vector
 from schemas.pace import natural_phases
 from schemas.plan import Behavior, Posture

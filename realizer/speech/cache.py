@@ -11,8 +11,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from bml_support.files import cache_dir, replacing
 from realizer.speech.utterance import Utterance, Word
-from schemas.common.files import cache_dir, replacing
 
 
 def cached(key: object, make: Callable[[], Utterance], samples: np.ndarray | None = None) -> Utterance:

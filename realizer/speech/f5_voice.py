@@ -8,12 +8,12 @@ from importlib.resources import files
 
 import numpy as np
 
+from bml_support.errors import require
+from bml_support.hub import model_file
 from realizer.speech.language import speakable
 from realizer.speech.recording import Aligner
 from realizer.speech.text import as_spoken, sentences, tokenize
 from realizer.speech.utterance import Utterance
-from schemas.common.errors import require
-from schemas.common.hub import model_file
 
 SPEED = 0.7
 

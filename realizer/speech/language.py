@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bml_support.errors import InputError
+from bml_support.language import LANGUAGES, foreign_script, other_language
 from realizer.speech.text import Token
-from schemas.common.errors import InputError
-from schemas.common.language import LANGUAGES, foreign_script, other_language
 
 
 def speakable(tokens: Sequence[Token], language: str, speaker: str) -> tuple[list[Token], list[str]]:

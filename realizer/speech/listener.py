@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from schemas.common.errors import require
-from schemas.common.models import load_model, load_tokenizer
-from schemas.common.process import share_cores
-from schemas.common.voiced import RATE
+from bml_support.errors import require
+from bml_support.models import load_model, load_tokenizer
+from bml_support.process import share_cores
+from bml_support.voiced import RATE
 
 _HOP = 320
 _MARGIN = 0.25

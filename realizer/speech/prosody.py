@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from bml_support.audio import resample
 from realizer.speech.text import Token
 from realizer.speech.utterance import MOUTH_RATE, Utterance, Word
-from schemas.common.audio import resample
 
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 PRIMARY_STRESS = "ˈ"

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bml_support.audio import resample
+from bml_support.voiced import RATE, voiced
 from realizer.speech.alignment import Heard, align, transcribe
 from realizer.speech.language import speakable
 from realizer.speech.listener import Hearing, Listener
@@ -12,8 +14,6 @@ from realizer.speech.mismatch import mismatches
 from realizer.speech.prosody import PAUSE, TimedToken, deliver, stressed_vowel
 from realizer.speech.text import Token, tokenize
 from realizer.speech.utterance import Utterance
-from schemas.common.audio import resample
-from schemas.common.voiced import RATE, voiced
 
 # CTC marks a letter some way into its sound, and further the slower the speech.
 _LAG = 0.025

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bml_support.audio import read_audio
+from bml_support.models import model_name
 from realizer.speech.cache import cached
 from realizer.speech.f5_voice import F5Speech
 from realizer.speech.listener import Listener
@@ -14,8 +16,6 @@ from realizer.speech.piper_voice import PiperSpeech
 from realizer.speech.recording import Aligner
 from realizer.speech.text import tokenize
 from realizer.speech.utterance import Utterance
-from schemas.common.audio import read_audio
-from schemas.common.models import model_name
 
 F5 = "f5"
 RECORDING_RATE = 48000

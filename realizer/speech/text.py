@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bml_support.errors import InputError
 from realizer.speech.reading import TRAILING, UNITS, is_leading, read_aloud
-from schemas.common.errors import InputError
 from schemas.limits import MAX_TEXT_CHARACTERS
 
 MAX_WORD_CHARACTERS = 200

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from schemas.common.errors import InputError, WarningType
+from bml_support.errors import InputError, WarningType
 from schemas.limits import MAX_BEHAVIORS, MAX_PLAN_BYTES
 from schemas.plan import Plan
 from schemas.reader.attributes import Log

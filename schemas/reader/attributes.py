@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
-from schemas.common.errors import Problem, WarningType, suggest
+from bml_support.errors import Problem, WarningType, suggest
 from schemas.limits import MAX_SECONDS
 from schemas.reader.source import Element, children, name_of
 from schemas.sync import SyncRef

@@ -5,8 +5,8 @@ from typing import Any
 
 from lxml import etree
 
+from bml_support.errors import WarningType, suggest
 from schemas import plan
-from schemas.common.errors import WarningType, suggest
 from schemas.limits import MAX_SECONDS
 from schemas.names import AUDIO_TYPE, FORM_NAMESPACE, FORM_TYPE, INFLUENCES, OFFSET_DIRECTIONS, STANCES
 from schemas.reader.attributes import Attributes, Log, choice, number

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from schemas.common.errors import WarningType
+from bml_support.errors import WarningType
 from schemas.plan import COMPOSITIONS, Block, Constraint
 from schemas.reader.attributes import Attributes, Log, choice, reference
 from schemas.reader.behaviors import read_behavior

@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from schemas.common.errors import WarningType
+from bml_support.errors import WarningType
 from schemas.names import AUDIO_TYPE, BML_NAMESPACE
 from schemas.reader.attributes import Log
 from schemas.reader.source import Element, children, name_of, namespace_of

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from schemas.common.errors import suggest
+from bml_support.errors import suggest
 from schemas.form import HAND_SHAPES, SIDES, Direction, Form, Hand, Stroke, Vector
 from schemas.limits import MAX_CENTIMETRES, MAX_POINTS
 from schemas.names import FORM_NAMESPACE

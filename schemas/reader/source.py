@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 from schemas.limits import MAX_PLAN_BYTES
 
 Element = etree._Element

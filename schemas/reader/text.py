@@ -2,7 +2,7 @@
 
 import re
 
-from schemas.common.errors import WarningType
+from bml_support.errors import WarningType
 from schemas.limits import MAX_TEXT_CHARACTERS
 from schemas.plan import Mark
 from schemas.reader.attributes import Attributes, Log

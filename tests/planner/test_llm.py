@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 from skimage import data
 
+from bml_support.errors import InputError
 from planner.llm import ChatModel
 from planner.scene import Picture, SceneAnalyzer
-from schemas.common.errors import InputError
 
 SCHEMA = {"type": "object", "properties": {"present": {"type": "boolean"}}, "required": ["present"]}
 

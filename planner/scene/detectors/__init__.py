@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from schemas.common.errors import InputError, suggest
-from schemas.common.files import cache_dir
-from schemas.common.models import load_model, model_name
+from bml_support.errors import InputError, suggest
+from bml_support.files import cache_dir
+from bml_support.models import load_model, model_name
 
 DETECTORS = ("grounding-dino", "compact")
 RETRY_SECONDS = 24 * 3600

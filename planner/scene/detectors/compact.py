@@ -1,12 +1,12 @@
 """The detector for a laptop: DETR for COCO's classes, and OWL-ViT, checked by two more models, for any other noun."""
 
+from bml_support.picture import Picture
 from planner.language.nouns import usual_name
 from planner.scene import vlm
 from planner.scene.boxes import NOTHING, Detections
 from planner.scene.classes import CLASSES, coco_classes
 from planner.scene.detectors import detr, owl, siglip
 from planner.scene.detectors.presence import is_there
-from schemas.common.picture import Picture
 
 DETR_SAW_NONE = 1.5
 """Log odds against the noun. It is no veto: DETR knows photographs only, and a mouse only as a device."""

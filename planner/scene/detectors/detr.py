@@ -3,10 +3,10 @@
 from functools import cache, lru_cache
 from typing import Any
 
+from bml_support.picture import Picture
 from planner.scene import runtime
 from planner.scene.boxes import Detections, Floats, areas, from_centres, instances
 from planner.scene.runtime import transformers
-from schemas.common.picture import Picture
 
 EDGE = 800
 MIN_SCORE = 0.6

@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import Any
 
+from bml_support.models import load_tokenizer
+from bml_support.picture import Picture
 from planner.scene import runtime, vlm
 from planner.scene.boxes import NOTHING, Detections, from_centres, instances
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_tokenizer
-from schemas.common.picture import Picture
 
 MIN_SCORE = 0.3
 MIN_SHARE = 0.5

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
+from bml_support.models import load_tokenizer
+from bml_support.picture import Picture
 from planner.scene import runtime
 from planner.scene.boxes import Detections, Floats, from_centres, instances, overlaps
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_tokenizer
-from schemas.common.picture import Picture
 
 _CLIP = (0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)
 _PHRASINGS = ("{}", "a photo of a {}", "a photo of the big {}", "a photo of the little {}", "a drawing of a {}")

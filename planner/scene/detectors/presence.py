@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bml_support.picture import Picture
 from planner.scene import vlm
 from planner.scene.boxes import Detections
 from planner.scene.detectors import siglip
-from schemas.common.picture import Picture
 
 
 class Stage(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from bml_support.models import load_tokenizer
+from bml_support.picture import Picture
 from planner.scene import runtime
 from planner.scene.boxes import Floats, areas, intersections
 from planner.scene.runtime import torch, transformers
-from schemas.common.models import load_tokenizer
-from schemas.common.picture import Picture
 
 EDGE = 384
 """Above the size that it was trained at, so that a small box still covers a few patches."""

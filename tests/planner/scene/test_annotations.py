@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bml_support.errors import InputError
 from planner.scene import Picture, SceneAnalyzer, parse_box
 from planner.scene.coco import read_coco
-from schemas.common.errors import InputError
 
 ROWS, COLUMNS = np.mgrid[:60, :80]
 NOTCHED_DISC = (np.hypot(COLUMNS - 50, ROWS - 25) < 15) & ~((COLUMNS > 50) & (abs(ROWS - 25) < 4))

@@ -7,10 +7,10 @@ import torch
 import transformers
 from skimage import data
 
+from bml_support.errors import InputError
+from bml_support.models import model_name
 from planner.scene import Picture, SceneAnalyzer, vlm
 from planner.scene.detectors import grounding_dino, owl
-from schemas.common.errors import InputError
-from schemas.common.models import model_name
 
 COFFEE = Picture.from_array(data.coffee())
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from schemas.common.process import collector_paused
+from bml_support.process import collector_paused
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from bml_support.audio import read_audio
+from bml_support.font import font
 from realizer.output import VideoOptions, save
 from realizer.output.film import Film
 from realizer.output.subtitles import Subtitles
 from realizer.output.trails import Trails
 from realizer.schedule.timeline import Timeline
-from schemas.common.audio import read_audio
-from schemas.common.font import font
 
 SIZE = (320, 180)
 BARE = VideoOptions(subtitles=False, picture=False, size=SIZE)

@@ -7,9 +7,9 @@ import wave
 import numpy as np
 import pytest
 
+from bml_support.errors import InputError
 from realizer.speech import f5_voice
 from realizer.speech.speaker import Speaker
-from schemas.common.errors import InputError
 
 TEXT = "The 3 windows cost $13.60. They are on the left side of the old church."
 

@@ -5,10 +5,10 @@ import sys
 import numpy as np
 import pytest
 
+from bml_support.errors import InputError
 from realizer.speech.piper_model import DEFAULT_VOICE, find_voice
 from realizer.speech.speaker import Speaker
 from realizer.speech.utterance import MOUTH_RATE
-from schemas.common.errors import InputError
 
 SENTENCE = "The roof is shaped like this."
 

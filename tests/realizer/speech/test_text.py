@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bml_support.errors import InputError
 from realizer.speech.text import as_spoken, sentences, tokenize
-from schemas.common.errors import InputError
 from schemas.limits import MAX_TEXT_CHARACTERS
 
 

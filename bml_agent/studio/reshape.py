@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from bml_agent.studio.document import Document
+from bml_agent.studio.markup import Tag
 from realizer.schedule.timeline import Event
-from realizer.studio.document import Document
-from realizer.studio.markup import Tag
 from schemas import Block, Form, Hand, InputError, format_block
 from schemas.form import Vector
 from schemas.pace import SAME_POINT

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 
 if TYPE_CHECKING:
     from av import AudioFrame

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # Background jobs ignore it.
-COMMAND = [sys.executable, "-c", f"{HEED_CTRL_C}; from realizer.commands.studio import main; main()"]
+COMMAND = [sys.executable, "-c", f"{HEED_CTRL_C}; from bml_agent.studio.command import main; main()"]
 PATIENCE_MS = 120_000
 
 

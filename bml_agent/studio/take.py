@@ -8,13 +8,13 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from bml_agent.studio.document import Document
+from bml_agent.studio.reshape import editable_form
+from bml_agent.studio.retime import anchor
 from realizer.motion.space import world_from_plan
 from realizer.output import glb, wav
 from realizer.performance import Performance
 from realizer.schedule.timeline import Event
-from realizer.studio.document import Document
-from realizer.studio.reshape import editable_form
-from realizer.studio.retime import anchor
 from schemas import Hand
 
 Json = dict[str, Any]

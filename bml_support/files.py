@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 

@@ -10,13 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from bml_agent.studio import reshape, retime
+from bml_agent.studio.document import Document
+from bml_agent.studio.markup import decode
+from bml_agent.studio.take import Json, Take, digest
+from bml_support.files import replacing
 from realizer.performance import Performance
-from realizer.studio import reshape, retime
-from realizer.studio.document import Document
-from realizer.studio.markup import decode
-from realizer.studio.take import Json, Take, digest
 from schemas import InputError, Plan, parse_plan
-from schemas.common.files import replacing
 from schemas.form import HAND_SHAPES
 from schemas.limits import MAX_PLAN_BYTES
 

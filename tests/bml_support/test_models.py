@@ -2,8 +2,8 @@ import pytest
 import transformers
 from huggingface_hub import constants, hf_hub_download
 
+from bml_support.models import MODELS, load_tokenizer
 from schemas import InputError
-from schemas.common.models import MODELS, load_tokenizer
 
 VOCABULARY = ("vocab.json", "merges.txt")
 

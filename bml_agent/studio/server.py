@@ -12,8 +12,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from realizer.studio.session import Session
-from schemas.common.errors import InputError, require
+from bml_agent.studio.session import Session
+from bml_support.errors import InputError, require
 
 LOOPBACK = "127.0.0.1"
 _MAX_REQUEST_BYTES = 10_000

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from schemas.common.errors import require
-from schemas.common.process import share_cores
+from bml_support.errors import require
+from bml_support.process import share_cores
 
 RATE = 16_000
 

@@ -2,9 +2,9 @@ import av
 import numpy as np
 import pytest
 
-from schemas.common import audio
-from schemas.common.audio import read_audio, resample
-from schemas.common.errors import InputError
+from bml_support import audio
+from bml_support.audio import read_audio, resample
+from bml_support.errors import InputError
 
 
 def beep(rate):

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from realizer.studio.server import serve
+from bml_agent.studio.server import serve
 from schemas import InputError
 
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import click
 
-from schemas.common.command import Command, report
+from bml_support.command import Command, report
 
 
 @click.command("bml-download", cls=Command)

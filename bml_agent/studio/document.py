@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from bml_agent.studio.markup import Markup, Tag
 from realizer.performance import Performance
 from realizer.schedule.timeline import Event
-from realizer.studio.markup import Markup, Tag
 from schemas import Behavior, InputError, Plan, parse_plan
 from schemas.names import FORM_TYPE
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import count, islice
 
+from bml_agent.studio.document import Document
+from bml_agent.studio.markup import Tag
 from realizer.schedule.timeline import Event
-from realizer.studio.document import Document
-from realizer.studio.markup import Tag
 from schemas import Behavior, InputError, Mark, Speech, Stroke, SyncRef
 from schemas.plan import Manual
 from schemas.sync import TELLING_POINTS

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
+from bml_support.files import check_outputs, replacing
 from schemas import InputError
-from schemas.common.files import check_outputs, replacing
 
 
 def test_a_full_disk_leaves_the_old_file_and_names_it(tmp_path):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from bml_agent.studio.session import Session
 from realizer import Realizer
-from realizer.studio.session import Session
 
 PLAN = """\
 <?xml version="1.0"?>

@@ -5,8 +5,8 @@ import pytest
 from PIL import ExifTags, Image
 from skimage import data
 
-from schemas.common.errors import InputError
-from schemas.common.picture import Picture
+from bml_support.errors import InputError
+from bml_support.picture import Picture
 
 PHOTO = Image.fromarray(data.coffee())
 GREY = np.asarray(PHOTO.convert("L"))

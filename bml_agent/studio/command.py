@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from bml_support.command import Command, report
 from realizer.commands.options import performer_options
-from schemas.common.command import Command, report
 
 
 @click.command("bml-studio", cls=Command)
@@ -19,9 +19,9 @@ from schemas.common.command import Command, report
 @performer_options
 def main(plan: Path, port: int, no_browser: bool, **settings: Any) -> None:
     """Play PLAN in the browser, and edit it there or in any text editor. Ctrl+C stops the studio."""
+    from bml_agent.studio.server import serve
+    from bml_agent.studio.session import Session
     from realizer import Realizer
-    from realizer.studio.server import serve
-    from realizer.studio.session import Session
 
     with serve(Session(plan, Realizer(**settings).realize), port) as address, suppress(KeyboardInterrupt):
         click.echo(address)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from schemas.common.errors import InputError
-from schemas.common.models import load_model
+from bml_support.errors import InputError
+from bml_support.models import load_model
 
 
 def model_file(job: str, filename: str) -> Path:

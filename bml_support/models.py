@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 
 T = TypeVar("T")
 

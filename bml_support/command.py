@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from schemas.common.errors import InputError, locate
+from bml_support.errors import InputError, locate
 
 
 def report(message: object) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from schemas.common.errors import InputError
+from bml_support.errors import InputError
 
 WORKING_EDGE = 1024
 MIN_EDGE = 8

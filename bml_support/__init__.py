@@ -1,0 +1,1 @@
+"""Plumbing for every floor above: files, errors, models, caches, sound and pictures."""

@@ -1,1 +1,0 @@
-"""Plumbing that the planner and the realizer both need: errors, files, model names and commands."""
