@@ -16,7 +16,7 @@ import click
 import numpy as np
 
 from realizer import Realizer, save
-from realizer.body.figure import Figure
+from realizer.body.figure import standard_figure
 from realizer.body.skeleton import JOINT_NAMES
 from schemas import parse_plan
 
@@ -57,7 +57,7 @@ require("gltf-validator").validateBytes(bytes).then((report) => console.log(JSON
 
 def joints_in_npz(path: Path) -> np.ndarray:
     with np.load(path) as data:
-        return Figure.standard(data["betas"]).skeleton.forward(data["poses"].reshape(-1, 55, 3), data["trans"])[1]
+        return standard_figure(data["betas"]).skeleton.forward(data["poses"].reshape(-1, 55, 3), data["trans"])[1]
 
 
 def joints_in_blender(python: Path, path: Path, fps: int, frames: int) -> np.ndarray:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from bml_support.errors import Problem
     from realizer.body.clip import Clip
-    from realizer.body.figure import Figure
+    from realizer.body.rig import Rig
     from realizer.schedule.timeline import Timeline
     from schemas.plan import Plan
 
@@ -32,7 +32,7 @@ class Trail:
 class Performance:
     plan: Plan
     timeline: Timeline
-    figure: Figure
+    figure: Rig
     clip: Clip
     audio: np.ndarray
     """Mono float32, as long as the clip; silence where nothing is said."""

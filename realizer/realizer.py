@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bml_support.audio import resample
-from realizer.body.figure import Figure
+from realizer.body.figure import smplx_figure, standard_figure
 from realizer.lexicon import Lexicon
 from realizer.motion.animate import Past, animate, frame_times
 from realizer.motion.base import fitted, read_clip, wrist_reference
@@ -48,7 +48,7 @@ class Realizer:
         self._fps, self._pin_root = fps, pin_root
         self._base = read_clip(base) if base else None
         betas = self._base.betas if self._base else None
-        self.figure = Figure.from_smplx(body, betas) if body else Figure.standard(betas)
+        self.figure = smplx_figure(body, betas) if body else standard_figure(betas)
         self.lexicon = Lexicon.from_files(lexicons, targets)
         self._speaker, self._solve = Speaker(voice), load_solver(solver)
 

@@ -1,4 +1,4 @@
-"""Motion of the SMPL-X body."""
+"""Motion of a rig."""
 
 from dataclasses import dataclass, field, replace
 
@@ -13,7 +13,7 @@ class Clip:
     """Frame `i` is at `i / fps` seconds. Y is up, and the floor is at y = 0."""
 
     poses: np.ndarray
-    """(T, 55, 3) parent-relative axis-angle rotations, with flat-referenced fingers."""
+    """(T, J, 3) parent-relative axis-angle rotations, with flat-referenced fingers."""
     trans: np.ndarray
     """(T, 3) metres, added to the skeleton's own pelvis position."""
     fps: float
@@ -21,6 +21,8 @@ class Clip:
     expressions: np.ndarray | None = None
     """(T, 100), where a base clip has them."""
     gender: str = "neutral"
+    face: dict[str, np.ndarray] = field(default_factory=dict)
+    """(T,) weights from 0 to 1, by ARKit's and Oculus's names. A name that is absent has the weight 0."""
 
     @property
     def times(self) -> np.ndarray:
@@ -32,7 +34,18 @@ class Clip:
         frames = times * self.fps
         poses = Rotation.from_quat(cubic(quaternions, frames).reshape(-1, 4)).as_rotvec().reshape(len(times), -1, 3)
         expressions = None if self.expressions is None else cubic(self.expressions, frames)
-        return replace(self, poses=poses, trans=cubic(self.trans, frames), expressions=expressions, fps=fps)
+        face = {name: np.clip(cubic(weights, frames), 0, 1) for name, weights in self.face.items()}
+        return replace(self, poses=poses, trans=cubic(self.trans, frames), expressions=expressions, face=face, fps=fps)
+
+    def part(self, frames: slice) -> "Clip":
+        """A copy of those frames."""
+        return replace(
+            self,
+            poses=self.poses[frames].copy(),
+            trans=self.trans[frames].copy(),
+            expressions=None if self.expressions is None else self.expressions[frames].copy(),
+            face={name: weights[frames].copy() for name, weights in self.face.items()},
+        )
 
 
 def cubic(values: np.ndarray, frames: np.ndarray) -> np.ndarray:

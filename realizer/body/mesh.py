@@ -1,7 +1,7 @@
 """A skinned triangle mesh."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,21 +19,29 @@ class Mesh:
     faces: np.ndarray
     """(F, 3) vertex indices, anticlockwise from outside."""
     weights: np.ndarray
-    """(V, 55) how much each joint moves each vertex."""
+    """(V, J) how much each joint moves each vertex."""
     colors: np.ndarray
     """(V, 3) linear RGB, from 0 to 1."""
+    morphs: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """By name, (V, 3) metres that the vertices move at a weight of 1."""
 
     @classmethod
     def from_parts(cls, parts: Sequence["Mesh"]) -> "Mesh":
-        joined = {field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)}
+        arrays = ("vertices", "faces", "weights", "colors")
+        joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays}
         sizes = np.array([len(part.vertices) for part in parts])
         joined["faces"] += np.repeat(np.cumsum(sizes) - sizes, [len(part.faces) for part in parts])[:, None]
-        return cls(**joined)
+        morphs = {
+            name: np.concatenate([part.morphs.get(name, np.zeros_like(part.vertices)) for part in parts])
+            for name in dict.fromkeys(name for part in parts for name in part.morphs)
+        }
+        return cls(**joined, morphs=morphs)
 
     def trimmed(self) -> "Mesh":
         """Without the vertices that no face uses."""
         used, faces = np.unique(self.faces, return_inverse=True)
-        return Mesh(self.vertices[used], faces.reshape(-1, 3), self.weights[used], self.colors[used])
+        morphs = {name: shifts[used] for name, shifts in self.morphs.items()}
+        return Mesh(self.vertices[used], faces.reshape(-1, 3), self.weights[used], self.colors[used], morphs)
 
     @cached_property
     def normals(self) -> np.ndarray:

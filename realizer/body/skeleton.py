@@ -1,11 +1,14 @@
-"""The 55-joint SMPL-X skeleton. Metres; the rest body faces +z with its left at +x and y up."""
+"""A skeleton as data, and SMPL-X's 55 joints. Metres; the rest body faces +z with its left at +x and y up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from realizer.body.rotations import matrix_from_rotvec
+from schemas.form import SIDES
+from schemas.space import ARM_LENGTH
 
 FINGERS = ("index", "middle", "pinky", "ring", "thumb")
 """In SMPL-X's order."""
@@ -25,7 +28,7 @@ CHILDREN = tuple(tuple(child for child, parent in enumerate(PARENTS) if parent =
 SPINE = [JOINT["spine1"], JOINT["spine2"], JOINT["spine3"]]
 
 FINGERTIP_METRES = 0.027
-"""How far the index fingertip lies past the last joint."""
+"""How far the index fingertip lies past the last joint, where a skeleton does not say."""
 
 
 def joint(side: str, name: str) -> int:
@@ -38,33 +41,128 @@ def branch(index: int) -> list[int]:
     return [index, *(other for child in CHILDREN[index] for other in branch(child))]
 
 
+@dataclass(frozen=True)
+class SideRoles:
+    """The indices of the joints on one side of the body."""
+
+    collar: int
+    shoulder: int
+    elbow: int
+    wrist: int
+    fingers: Mapping[str, list[int]]
+    """For each of `FINGERS`, its three joints from the knuckle outwards."""
+    hip: int
+    knee: int
+    ankle: int
+    eye: int
+
+    @property
+    def arm(self) -> list[int]:
+        return [self.collar, self.shoulder, self.elbow, self.wrist]
+
+    @property
+    def hand(self) -> list[int]:
+        """The 15 finger joints, in the order of `FINGERS`."""
+        return [index for finger in FINGERS for index in self.fingers[finger]]
+
+    @property
+    def leg(self) -> list[int]:
+        return [self.hip, self.knee, self.ankle]
+
+    @property
+    def knuckle(self) -> int:
+        """The middle finger's first joint, where the palm ends."""
+        return self.fingers["middle"][0]
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which joint does what. Motion finds joints through these alone."""
+
+    pelvis: int
+    spine: list[int]
+    """Three joints, from the waist up."""
+    neck: int
+    head: int
+    jaw: int
+    sides: Mapping[str, SideRoles]
+    """By `LEFT` and `RIGHT`."""
+
+    @classmethod
+    def from_names(cls, names: tuple[str, ...]) -> "Roles":
+        """For joints that bear SMPL-X's names, in any order and among any others."""
+        index = names.index
+
+        def side_roles(side: str) -> SideRoles:
+            fingers = {finger: [index(f"{side}_{finger}{n}") for n in (1, 2, 3)] for finger in FINGERS}
+            single = ("collar", "shoulder", "elbow", "wrist", "hip", "knee", "ankle", "eye")
+            return SideRoles(fingers=fingers, **{role: index(f"{side}_{role}") for role in single})
+
+        return cls(
+            pelvis=index("pelvis"),
+            spine=[index(f"spine{n}") for n in (1, 2, 3)],
+            neck=index("neck"),
+            head=index("head"),
+            jaw=index("jaw"),
+            sides={side: side_roles(side.lower()) for side in SIDES},
+        )
+
+    @property
+    def chest(self) -> int:
+        return self.spine[-1]
+
+
 @dataclass(frozen=True, eq=False)
 class Skeleton:
+    """Joints in their rest pose: arms roughly out to the sides, and palms down."""
+
     rest: np.ndarray
-    """(55, 3) joint positions with every rotation zero, in SMPL-X's own frame."""
+    """(J, 3) joint positions with every rotation zero, in the skeleton's own frame."""
     floor: float
     """The height of the soles in that frame."""
+    names: tuple[str, ...] = JOINT_NAMES
+    parents: tuple[int, ...] = PARENTS
+    """The root is first and has -1. Every other joint comes after its parent."""
+    fingertips: Mapping[str, np.ndarray] | None = None
+    """By side, the index fingertip from the finger's last joint. `None` puts it in line with the finger."""
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles.from_names(self.names)
 
     @cached_property
     def offsets(self) -> np.ndarray:
-        """(55, 3) each joint from its parent; the pelvis from the origin."""
-        return self.rest - np.vstack([np.zeros(3), self.rest[list(PARENTS[1:])]])
+        """(J, 3) each joint from its parent; the root from the origin."""
+        return self.rest - np.vstack([np.zeros(3), self.rest[list(self.parents[1:])]])
+
+    @cached_property
+    def shoulder_midpoint(self) -> np.ndarray:
+        """(3,) the origin of the plan's space, at rest."""
+        return self.rest[[side.shoulder for side in self.roles.sides.values()]].mean(axis=0)
+
+    @cached_property
+    def scale(self) -> float:
+        """The length of this body's arms over that of the standard figure's."""
+        bones = self.offsets[[index for side in self.roles.sides.values() for index in (side.elbow, side.wrist)]]
+        return float(np.linalg.norm(bones, axis=1).sum() / len(SIDES) / (ARM_LENGTH / 100))
 
     def forward(self, poses: np.ndarray, trans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """World rotations (T, 55, 3, 3) and positions (T, 55, 3) for axis-angle `poses` (T, 55, 3), `trans` (T, 3)."""
+        """World rotations (T, J, 3, 3) and positions (T, J, 3) for axis-angle `poses` (T, J, 3), `trans` (T, 3)."""
         rotations = matrix_from_rotvec(poses)
         positions = np.empty(poses.shape)
         positions[:, 0] = self.rest[0] + trans
-        for index, parent in enumerate(PARENTS[1:], start=1):
+        for index, parent in enumerate(self.parents[1:], start=1):
             positions[:, index] = positions[:, parent] + rotations[:, parent] @ self.offsets[index]
             rotations[:, index] = rotations[:, parent] @ rotations[:, index]
         return rotations, positions
 
     def fingertip_offset(self, side: str) -> np.ndarray:
-        """The index fingertip from the finger's last joint, in line with the finger."""
-        bone = self.offsets[joint(side, "index3")]
+        """The index fingertip from the finger's last joint."""
+        if self.fingertips:
+            return self.fingertips[side]
+        bone = self.offsets[self.roles.sides[side].fingers["index"][-1]]
         return FINGERTIP_METRES * bone / np.linalg.norm(bone)
 
     def palm_offset(self, side: str) -> np.ndarray:
         """The palm's centre from the wrist."""
-        return self.offsets[joint(side, "middle1")] / 2
+        return self.offsets[self.roles.sides[side].knuckle] / 2

@@ -1,12 +1,12 @@
 """The solved motion at any times, in a form that fits another body."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from realizer.body.clip import Clip
 from realizer.body.skeleton import joint
-from realizer.motion.space import shoulder_midpoint, world_from_plan
+from realizer.motion.space import world_from_plan
 from realizer.output.tpose import TPose
 from realizer.performance import Performance
 from realizer.schedule.timeline import Event
@@ -28,7 +28,7 @@ class Sampler:
     @property
     def origin(self) -> np.ndarray:
         """The plan's origin from the pelvis, in metres."""
-        return shoulder_midpoint(self._skeleton) - self._skeleton.rest[0]
+        return self._skeleton.shoulder_midpoint - self._skeleton.rest[0]
 
     def rotations(self, times: np.ndarray) -> np.ndarray:
         """(N, 55, 3, 3) parent-relative, from the T-pose. The root's is within the plan's space."""
@@ -48,8 +48,7 @@ class Sampler:
         clip = self._clip
         first = int(np.clip(times[0] * clip.fps - 2, 0, len(clip.poses) - 1))
         window = slice(first, int(times[-1] * clip.fps) + 4)
-        part = replace(clip, poses=clip.poses[window], trans=clip.trans[window], expressions=None)
-        return part.sampled(times - first / clip.fps, clip.fps)
+        return clip.part(window).sampled(times - first / clip.fps, clip.fps)
 
 
 def spread(start: float, end: float, rate: float) -> np.ndarray:

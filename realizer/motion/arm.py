@@ -11,7 +11,6 @@ from scipy.spatial.transform import Rotation
 
 from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
 from realizer.body.skeleton import Skeleton, joint
-from realizer.motion.space import body_scale, shoulder_midpoint
 from schemas.space import sign
 
 
@@ -77,8 +76,8 @@ class Arm:
         clavicle, *limbs = (
             skeleton.offsets[[joint(side, n) for n in ("shoulder", "elbow", "wrist", "middle1")]] * mirror
         )
-        collar = (skeleton.rest[joint(side, "collar")] - shoulder_midpoint(skeleton)) * mirror
-        bones = Bones(collar, clavicle, np.linalg.norm(limbs, axis=1), np.array(body_scale(skeleton)))
+        collar = (skeleton.rest[joint(side, "collar")] - skeleton.shoulder_midpoint) * mirror
+        bones = Bones(collar, clavicle, np.linalg.norm(limbs, axis=1), np.array(skeleton.scale))
         return cls(side, bones, np.stack([Rotation.align_vectors([1, 0, 0], limb)[0].as_matrix() for limb in limbs]))
 
     @property

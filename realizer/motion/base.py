@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.figure import padded_betas
+from realizer.body.rig import padded_betas
 from realizer.body.rotations import blend, compose, matrix_from_rotvec
 from realizer.body.skeleton import JOINT, Skeleton, joint
 from realizer.motion.curves import RATE, frames_within, smoothed

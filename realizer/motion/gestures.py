@@ -12,7 +12,7 @@ from realizer.motion.arm import Arm, Bones
 from realizer.motion.curves import RATE, frames_within, plateau
 from realizer.motion.goals import Goals, blended, first_guess, grips, run_goals
 from realizer.motion.hand_shapes import HandShape, finger_joints, hand_shape
-from realizer.motion.space import shoulder_midpoint, transformed, world_from_plan
+from realizer.motion.space import transformed, world_from_plan
 from realizer.schedule.overlaps import on_side
 from realizer.schedule.timeline import Event, Timeline
 from schemas.form import Grip
@@ -63,7 +63,7 @@ def _runs(events: list[Event], side: str) -> Iterator[list[Event]]:
 
 def _chest_from_world(skeleton: Skeleton, arm: Arm, rotations: np.ndarray, positions: np.ndarray) -> np.ndarray:
     chest = JOINT["spine3"]
-    origin = positions[:, chest] + rotations[:, chest] @ (shoulder_midpoint(skeleton) - skeleton.rest[chest])
+    origin = positions[:, chest] + rotations[:, chest] @ (skeleton.shoulder_midpoint - skeleton.rest[chest])
     transforms = np.tile(np.eye(4), (len(origin), 1, 1))
     transforms[:, :3, :3] = rotations[:, chest].swapaxes(1, 2) * arm.mirror[:, None]
     transforms[:, :3, 3] = -(transforms[:, :3, :3] @ origin[..., None])[..., 0]

@@ -4,19 +4,7 @@ import numpy as np
 
 from realizer.body.clip import Clip
 from realizer.body.rotations import matrix_from_rotvec
-from realizer.body.skeleton import Skeleton, joint
-from schemas.form import SIDES
-from schemas.space import ARM_LENGTH
-
-
-def shoulder_midpoint(skeleton: Skeleton) -> np.ndarray:
-    return skeleton.rest[[joint(side, "shoulder") for side in SIDES]].mean(axis=0)
-
-
-def body_scale(skeleton: Skeleton) -> float:
-    """The length of this body's arms over that of the standard figure's."""
-    bones = skeleton.offsets[[joint(side, name) for side in SIDES for name in ("elbow", "wrist")]]
-    return float(np.linalg.norm(bones, axis=1).sum() / 2 / (ARM_LENGTH / 100))
+from realizer.body.skeleton import Skeleton
 
 
 def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:
@@ -27,8 +15,8 @@ def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:
     left = matrix_from_rotvec(clip.poses[:, 0])[:, :, 0]
     heading = matrix_from_rotvec(np.arctan2(-left[:, 2], left[:, 0])[:, None] * np.array([0.0, 1.0, 0.0]))
     transforms = np.tile(np.eye(4), (len(left), 1, 1))
-    transforms[:, :3, :3] = heading * body_scale(skeleton) / 100
-    transforms[:, :3, 3] = skeleton.rest[0] + clip.trans + heading @ (shoulder_midpoint(skeleton) - skeleton.rest[0])
+    transforms[:, :3, :3] = heading * skeleton.scale / 100
+    transforms[:, :3, 3] = skeleton.rest[0] + clip.trans + heading @ (skeleton.shoulder_midpoint - skeleton.rest[0])
     return transforms
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from realizer.body.clip import Clip
-from realizer.body.figure import Figure
 from realizer.body.mesh import Mesh
+from realizer.body.rig import Rig
 from realizer.body.rotations import continuous_quaternions
 from realizer.body.skeleton import CHILDREN, JOINT_NAMES
 from realizer.output.tpose import TPose
@@ -75,7 +75,7 @@ def write(performance: Performance, file: BinaryIO) -> None:
 
 
 @lru_cache(maxsize=1)
-def _at_rest(figure: Figure) -> tuple[TPose, Mesh]:
+def _at_rest(figure: Rig) -> tuple[TPose, Mesh]:
     """Kept, because the studio writes the same figure after every edit."""
     tpose = TPose.from_skeleton(figure.skeleton)
     return tpose, tpose.posed(figure.mesh)

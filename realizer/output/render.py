@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.figure import Figure
+from realizer.body.rig import Rig
 from realizer.body.skeleton import JOINT
 from realizer.output import raster
 from realizer.output.camera import DISTANCE, Camera, follow
@@ -23,7 +23,7 @@ _BACKDROP_CENTRE, _BACKDROP_EDGE = np.array([58, 68, 90]), np.array([21, 25, 36]
 class Renderer:
     """Keeps its buffers from frame to frame, so use one to a thread."""
 
-    def __init__(self, figure: Figure, size: tuple[int, int] = (1280, 720), spotlight: float = 0.5) -> None:
+    def __init__(self, figure: Rig, size: tuple[int, int] = (1280, 720), spotlight: float = 0.5) -> None:
         """`spotlight` is where the backdrop is brightest, as a share of the width."""
         self.figure, self.size = figure, size
         mesh = figure.mesh

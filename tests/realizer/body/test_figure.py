@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from mannequin import Mannequin
 
-from realizer.body.figure import Figure
+from realizer.body.figure import smplx_figure, standard_figure
 from realizer.body.skeleton import JOINT, PARENTS
 from schemas import InputError
 
@@ -27,7 +27,7 @@ def model():
     random, owner = np.random.default_rng(2), np.arange(VERTICES) % 55
     owned = np.eye(55)[owner]
     return {
-        "v_template": Figure.standard().skeleton.rest[owner] + random.normal(0, 0.02, (VERTICES, 3)),
+        "v_template": standard_figure().skeleton.rest[owner] + random.normal(0, 0.02, (VERTICES, 3)),
         "shapedirs": random.normal(0, 0.002, (55, 3, 400)).astype(np.float32)[owner],
         "posedirs": np.zeros((VERTICES, 3, 486), np.float16),
         "J_regressor": (owned / owned.sum(axis=0)).T,
@@ -44,7 +44,7 @@ def model():
 
 @pytest.mark.parametrize("betas", [np.zeros(10), BETAS])
 def test_the_standard_figure_moves_as_mannequin_x_does(betas):
-    figure, theirs = Figure.standard(betas), Mannequin(shape=betas[:10], flat_hand_mean=True)
+    figure, theirs = standard_figure(betas), Mannequin(shape=betas[:10], flat_hand_mean=True)
     pose = theirs.rest_pose() | {"body_pose": POSE[0, 1:22], "hand_pose": POSE[0, 25:]}
     pose |= {"pelvis_rotation": POSE[0, 0], "global_translation": TRANS[0]}
     joints, vertices = posed(figure)
@@ -58,7 +58,7 @@ def test_the_standard_figure_moves_as_mannequin_x_does(betas):
 
 
 def test_the_skeleton_comes_without_the_mesh():
-    figure = Figure.standard()
+    figure = standard_figure()
     assert figure.skeleton.floor == pytest.approx(-1.302, abs=1e-3)
     assert "mesh" not in vars(figure)
     left, right, jaw = (figure.skeleton.rest[JOINT[name]] for name in ("left_eye", "right_eye", "jaw"))
@@ -75,7 +75,7 @@ def test_a_model_file_moves_as_the_smplx_package_moves_it(model, tmp_path, compo
     arrays |= {"transl": TRANS, "betas": BETAS[None, :betas]}
     with torch.no_grad():
         expected = theirs(**{name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()})
-    joints, vertices = posed(Figure.from_smplx(path, BETAS))
+    joints, vertices = posed(smplx_figure(path, BETAS))
     assert np.allclose(joints, expected.joints[0, :55].numpy(), atol=1e-5)
     assert np.allclose(vertices, expected.vertices[0].numpy(), atol=1e-5)
 
@@ -97,7 +97,7 @@ def test_a_wrong_model_is_named_as_such(model, tmp_path, change, message):
     arrays = model | {"shapedirs": model["shapedirs"][..., :10], "posedirs": None} | change
     np.savez(tmp_path / "body.npz", **{key: array for key, array in arrays.items() if array is not None})
     with pytest.raises(InputError, match=message):
-        Figure.from_smplx(tmp_path / "body.npz")
+        smplx_figure(tmp_path / "body.npz")
 
 
 @pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 cut short", pickle.dumps({"f": [1]})])
@@ -105,4 +105,4 @@ def test_another_file_gets_the_name_and_the_source_of_the_right_one(tmp_path, co
     if content is not None:
         (tmp_path / "body.pkl").write_bytes(content)
     with pytest.raises(InputError, match=r"body\.pkl: .*SMPLX_NEUTRAL\.npz, from smpl-x\.is\.tue\.mpg\.de"):
-        Figure.from_smplx(tmp_path / "body.pkl")
+        smplx_figure(tmp_path / "body.pkl")

@@ -10,7 +10,6 @@ from realizer.motion.arm import LOWER, UPPER
 from realizer.motion.gestures import arm_of
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, forward, residuals
-from realizer.motion.space import shoulder_midpoint
 
 SHORT = 'id="g" start="0" ready="0.7" strokeEnd="1.2" end="1.9"'
 
@@ -29,7 +28,7 @@ def test_the_solvers_arm_is_the_skeletons_and_its_angles_can_be_read_back(realiz
     arm, angles = arm_of(skeleton, side), np.random.default_rng(0).uniform(LOWER, UPPER, (20, 9))
     poses = np.zeros((20, 55, 3))
     poses[:, arm.joints] = arm.as_rotvecs(angles)
-    positions = (skeleton.forward(poses, np.zeros(3))[1] - shoulder_midpoint(skeleton)) * arm.mirror
+    positions = (skeleton.forward(poses, np.zeros(3))[1] - skeleton.shoulder_midpoint) * arm.mirror
     probes = jax.vmap(forward, (0, None, None))(angles, Goals(*(field[0] for field in goals)), arm.bones).probes
     joints = [JOINT[f"{side.lower()}_{name}"] for name in ("elbow", "wrist", "middle1")]
     assert np.array(probes)[:, [1, 3, 4]] == pytest.approx(positions[:, joints], abs=1e-5)

@@ -6,7 +6,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter1d
 
 from realizer.body.clip import Clip
-from realizer.body.figure import Figure
+from realizer.body.figure import standard_figure
 from realizer.performance import Performance, Trail
 from realizer.schedule.timeline import Event, Timeline
 from realizer.speech.utterance import Utterance, Word
@@ -18,7 +18,7 @@ RATE = 22_050
 
 @pytest.fixture(scope="session")
 def mannequin():
-    return Figure.standard()
+    return standard_figure()
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from realizer.body.figure import Figure
+from realizer.body.figure import standard_figure
 from realizer.body.skeleton import JOINT, JOINT_NAMES, PARENTS
 from realizer.output import save
 
@@ -79,7 +79,7 @@ def positions_of(performance):
 
 @pytest.mark.parametrize("fps", [24, 25, 29.97, 60])
 def test_every_joint_is_where_the_clip_puts_it_at_any_rate(perform, tmp_path, fps):
-    performance = perform(fps, swing=1.0, figure=Figure.standard(np.random.default_rng(round(fps)).normal(size=10)))
+    performance = perform(fps, swing=1.0, figure=standard_figure(np.random.default_rng(round(fps)).normal(size=10)))
     save(performance, tmp_path / "a.bvh")
     save(performance, tmp_path / "a.glb")
     joints, frame_time, _ = read_bvh(tmp_path / "a.bvh")

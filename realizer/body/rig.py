@@ -1,0 +1,48 @@
+"""The body that performs, as data. Motion and output know a figure through this alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from realizer.body.mesh import Mesh
+from realizer.body.skeleton import Skeleton
+
+BETAS = 300
+"""Shape coefficients in a motion file."""
+
+
+@dataclass(frozen=True, eq=False)
+class Volume:
+    """An ellipsoid that the arms keep out of. It reaches to the skin, and moves with its joint."""
+
+    joint: int
+    centre: np.ndarray
+    """(3,) metres, in the skeleton's rest pose and frame."""
+    radii: np.ndarray
+    """(3,) metres, along that frame's axes."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rig:
+    skeleton: Skeleton
+    """Joints, their roles, the rest pose and the fingertips."""
+    keep_out: tuple[Volume, ...]
+    eyes: np.ndarray
+    """(3,) between the eyes, in metres, in the skeleton's rest pose and frame."""
+    build_mesh: Callable[[], Mesh] = field(repr=False)
+    """Called only when something draws the figure."""
+    morphs: tuple[str, ...] = ()
+    """The names of the mesh's morphs."""
+    betas: np.ndarray = field(default_factory=lambda: np.zeros(BETAS))
+    """(300,) the SMPL-X shape coefficients that a motion file records."""
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        return self.build_mesh()
+
+
+def padded_betas(betas: np.ndarray | None) -> np.ndarray:
+    given = np.ravel([] if betas is None else betas).astype(float)[:BETAS]
+    return np.pad(given, (0, BETAS - len(given)))
