@@ -8,8 +8,8 @@ from PIL import Image
 from scipy.interpolate import CubicSpline
 
 from planner.explain.panel import GREY, SIDE_COLOURS, Panel, sheet
-from planner.gestures.forms.arrangements import centres_of
-from planner.gestures.forms.places import corners
+from planner.forms.arrangements import centres_of
+from planner.forms.places import corners
 from planner.scene.measure.axes import elongation, symmetry
 from planner.scene.measure.curves import CIRCLE, Points, closed, rotated
 from planner.scene.measure.layout import layout

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from planner.forms import Manner
 from planner.gestures import tact
 from planner.gestures.depicting import depicting
-from planner.gestures.forms import Manner
 from planner.gestures.grounding import Grounder
 from planner.gestures.intent import Intent, Need
 from planner.language.novelty import THRESHOLD, Novelty

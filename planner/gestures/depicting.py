@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from planner.gestures import forms
-from planner.gestures.forms import Depiction, Manner
-from planner.gestures.forms.manner import Place
+from planner import forms
+from planner.forms import Depiction, Manner
+from planner.forms.manner import Place
 from planner.language.phrase import Aspect, Cue, Told
 from planner.scene import Thing
 

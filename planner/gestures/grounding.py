@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from planner.forms import PLACES, place_of
 from planner.gestures.colours import with_colour
-from planner.gestures.forms import PLACES, place_of
 from planner.gestures.instances import by_landmark, by_order, by_place, by_scale, has_scale
 from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Told
 from planner.language.vocabulary import ENDS

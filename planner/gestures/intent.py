@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
-from planner.gestures.forms import Depiction, Manner
+from planner.forms import Depiction, Manner
 from planner.scene import Thing
 from schemas.pace import Phases, default_phases, natural_phases
 

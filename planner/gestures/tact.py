@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from planner.forms import Manner
 from planner.gestures.depicting import stated_place, stated_size
-from planner.gestures.forms import Manner
 from planner.language.mentions import PRONOUNS
 from planner.language.phrase import INSIDE, Aspect, Cue, Phrase, Told
 from planner.scene import Thing

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
+from planner import forms
 from planner.explain import explain
 from planner.explain.panel import CAPTION, MARGIN, SIDE_COLOURS, WIDTH
-from planner.gestures import forms
 from tests.planner.masks import TREE, box, thing_of
 
 

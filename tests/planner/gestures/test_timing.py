@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from planner.gestures.forms import Manner, point
+from planner.forms import Manner, point
 from planner.gestures.intent import Intent, Need
 from planner.gestures.tempo import Tempo
 from planner.gestures.timing import lay_out

@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import pytest
 
+from planner.forms import Manner
 from planner.gestures.depicting import depicting
-from planner.gestures.forms import Manner
 from planner.language.reader import Reader
 from schemas import Speech
 from tests.planner.gestures.test_choice import depictions, points

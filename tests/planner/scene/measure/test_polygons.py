@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from planner.gestures.forms import Manner, shape
+from planner.forms import Manner, shape
 from planner.scene.measure.polygons import POLYGONS, regular_polygon
 from planner.scene.measure.primitives import primitive
 from planner.scene.measure.silhouette import Silhouette

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from planner.gestures import forms
-from planner.gestures.forms import Manner
+from planner import forms
+from planner.forms import Manner
 from realizer.motion.paths import hand_path
 from schemas.pace import natural_phases, timetable
 from schemas.space import intrusion, shortfall

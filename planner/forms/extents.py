@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.sketch import Sketch
-from planner.gestures.forms.stage import Stage, both_hands, in_order
+from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.sketch import Sketch
+from planner.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import Points, rotated
 from schemas.form import Form, Grip, Stroke
 

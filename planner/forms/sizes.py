@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from planner.gestures.forms.manner import Depiction, Manner
-from planner.gestures.forms.places import corners
-from planner.gestures.forms.stage import (
+from planner.forms.manner import Depiction, Manner
+from planner.forms.places import corners
+from planner.forms.stage import (
     COMFORT,
     HIGH,
     HOME,

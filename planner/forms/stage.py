@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from planner.gestures.forms.manner import Manner, Place
+from planner.forms.manner import Manner, Place
 from planner.scene.measure.curves import Points
 from schemas.form import Grip, Hand, Stroke, Vector
 from schemas.space import SHOULDER_X, shortfall, sign

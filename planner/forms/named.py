@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from planner.gestures.forms.extents import extent
-from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.outlines import clean
-from planner.gestures.forms.pen import densified
-from planner.gestures.forms.sketch import Sketch
+from planner.forms.extents import extent
+from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.outlines import clean
+from planner.forms.pen import densified
+from planner.forms.sketch import Sketch
 from planner.scene.measure.curves import Points, from_complex
 
 

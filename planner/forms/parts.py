@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.gestures.forms.outlines import Half, loop, shared
-from planner.gestures.forms.pen import densified
-from planner.gestures.forms.sketch import Passage, Sketch
+from planner.forms.outlines import Half, loop, shared
+from planner.forms.pen import densified
+from planner.forms.sketch import Passage, Sketch
 from planner.scene.measure.curves import Points, arc_lengths, closed, distances, resampled
 from planner.scene.measure.parts import Part, centre_line, parts
 from planner.scene.measure.silhouette import CONTOUR_POINTS

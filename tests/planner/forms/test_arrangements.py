@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from planner.gestures.forms import Manner, arrangement
+from planner.forms import Manner, arrangement
 from tests.planner.masks import box, oval, thing_of, turned
 
 

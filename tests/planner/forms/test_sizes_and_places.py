@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from planner.gestures.forms import PLACES, SIZES, Manner, point, size
+from planner.forms import PLACES, SIZES, Manner, point, size
 from schemas.space import unit
 from tests.planner.masks import box, thing_of, turned
 

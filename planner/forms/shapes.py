@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from planner.gestures.forms.contrast import Contrast
-from planner.gestures.forms.extents import extent
-from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.outlines import clean, faceted, half_of, loop
-from planner.gestures.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
-from planner.gestures.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
-from planner.gestures.forms.stage import QUICK_SPAN, both_hands, for_both_hands
+from planner.forms.contrast import Contrast
+from planner.forms.extents import extent
+from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.outlines import clean, faceted, half_of, loop
+from planner.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
+from planner.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
+from planner.forms.stage import QUICK_SPAN, both_hands, for_both_hands
 from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
 from planner.scene.measure.parts import centre_line

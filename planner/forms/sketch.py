@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.gestures.forms.manner import Manner
-from planner.gestures.forms.pen import PRICES, Pen, Run
-from planner.gestures.forms.stage import Stage, in_order
+from planner.forms.manner import Manner
+from planner.forms.pen import PRICES, Pen, Run
+from planner.forms.stage import Stage, in_order
 from planner.scene.measure.curves import Points, as_complex, rotated
 from schemas.form import Form, Grip, Stroke
 from schemas.pace import natural_phases

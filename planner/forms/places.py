@@ -7,8 +7,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from planner.gestures.forms.manner import Depiction, Manner, Place, hands_in
-from planner.gestures.forms.stage import rounded, side_for
+from planner.forms.manner import Depiction, Manner, Place, hands_in
+from planner.forms.stage import rounded, side_for
 from planner.scene.measure.curves import Points
 from planner.scene.thing import Thing
 from schemas.form import Form, Hand, Stroke

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from planner.gestures.forms.manner import Depiction, Manner, hands_in
-from planner.gestures.forms.pen import densified
-from planner.gestures.forms.places import corners
-from planner.gestures.forms.sketch import FINGER, Sketch
-from planner.gestures.forms.stage import Stage, both_hands, in_order
+from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.pen import densified
+from planner.forms.places import corners
+from planner.forms.sketch import FINGER, Sketch
+from planner.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import CIRCLE, Points, closed
 from planner.scene.measure.layout import layout
 from planner.scene.thing import Thing

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from skimage.measure import find_contours
 
-from planner.gestures.forms import Manner, named_shape, shape
+from planner.forms import Manner, named_shape, shape
 from realizer.motion.paths import stroke_path
 from schemas.pace import natural_phases, timetable
 from tests.planner.masks import ANIMAL, HOUSE, LAMP, STAR, TREE, TRIANGLE, box, oval, thing_of, turned

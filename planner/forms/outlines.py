@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from planner.gestures.forms.manner import Manner
-from planner.gestures.forms.pen import densified
-from planner.gestures.forms.sketch import Passage, Sketch
-from planner.gestures.forms.stage import both_hands, side_for
+from planner.forms.manner import Manner
+from planner.forms.pen import densified
+from planner.forms.sketch import Passage, Sketch
+from planner.forms.stage import both_hands, side_for
 from planner.scene.measure.axes import symmetry
 from planner.scene.measure.curves import Points, arc_lengths, as_complex, closed, rotated, turning
 from planner.scene.measure.seesaw import cutting_point, seesaw
