@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from types import ModuleType
 
+from bml_support.privacy import onnxruntime_telemetry_off
+
 
 def locate(message: str, file: Path | str | None, line: int | None) -> str:
     """One line of the form `file:line: message`, without the parts that are unknown."""
@@ -66,6 +68,7 @@ def suggest(word: str, valid: Iterable[str]) -> str:
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or name the extra that installs it."""
     try:
-        return importlib.import_module(module)
+        with onnxruntime_telemetry_off():
+            return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise InputError(f'{error.name} is not installed: run pip install ".[{extra}]" in the project') from error

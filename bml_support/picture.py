@@ -28,6 +28,9 @@ class Picture:
 
     @classmethod
     def from_file(cls, path: Path | str) -> "Picture":
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener()
         path = Path(path)
         try:
             # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
@@ -40,7 +43,7 @@ class Picture:
             raise InputError("this is not a picture that can be read; save it as JPEG, PNG or WebP", path) from error
         except Image.DecompressionBombError as error:
             raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path) from error
-        except (OSError, ValueError, SyntaxError) as error:
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
             raise InputError(getattr(error, "strerror", None) or f"the picture is damaged: {error}", path) from error
 
     @classmethod

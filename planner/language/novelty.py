@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.errors import require
-from bml_support.hub import model_file
+from bml_support.models import model_file
 from planner.language.phrase import Phrase
 
 THRESHOLD = 0.5

@@ -9,7 +9,7 @@ from importlib.resources import files
 import numpy as np
 
 from bml_support.errors import require
-from bml_support.hub import model_file
+from bml_support.models import model_file
 from realizer.speech.language import speakable
 from realizer.speech.recording import Aligner
 from realizer.speech.text import as_spoken, sentences, tokenize

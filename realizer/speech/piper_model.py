@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bml_support.errors import InputError
-from bml_support.hub import model_file
+from bml_support.models import model_file
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 

@@ -12,7 +12,7 @@ VOCABULARY = ("vocab.json", "merges.txt")
 def half_fetched(tmp_path, monkeypatch):
     """As the hub's cache is after a model has been loaded, and before its tokenizer has."""
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
-    hf_hub_download(MODELS["owl"], "config.json")
+    hf_hub_download(MODELS["owl"].name, "config.json", revision=MODELS["owl"].revision)
     assert [path.name for path in tmp_path.glob("*/snapshots/*/*")] == ["config.json"]
 
 

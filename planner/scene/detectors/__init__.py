@@ -29,10 +29,10 @@ def first_available(notify: Callable[[str], None], retry: bool = False) -> str:
     failure = cache_dir("scenes") / f"unavailable-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
     known = not retry and failure.exists() and time.time() - failure.stat().st_mtime < RETRY_SECONDS
 
-    def fetch(name: str, local_files_only: bool) -> None:
+    def fetch(name: str, revision: str, local_files_only: bool) -> None:
         from huggingface_hub import hf_hub_download
 
-        hf_hub_download(name, "model.safetensors", local_files_only=local_files_only or known)
+        hf_hub_download(name, "model.safetensors", revision=revision, local_files_only=local_files_only or known)
 
     try:
         load_model("grounding_dino", fetch)

@@ -1,0 +1,32 @@
+"""Text as users save it: UTF-8, UTF-16 or UTF-32 with a byte order mark, or Windows' Western encoding."""
+
+import codecs
+from pathlib import Path
+
+from bml_support.errors import InputError
+
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def decode_text(data: bytes, file: Path | str | None = None) -> str:
+    """The text without a byte order mark, and with every line ended by a line feed. `file` is for the message."""
+    from bs4.dammit import UnicodeDammit
+
+    if data in _EMPTY:
+        return ""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError("this is not plain text; save it as UTF-8 text, or from a spreadsheet as CSV", file)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """A text file's content. One that is larger than `max_bytes` is refused."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    if len(data) > max_bytes:
+        raise InputError(f"this file may have {max_bytes / 10**6:g} MB at most", path)
+    return decode_text(data, path)
