@@ -75,6 +75,8 @@ class Form:
     object: str | None = None
     box: tuple[float, float, float, float] | None = None
     """The thing depicted: x0, y0, x1, y1 in pixels of the upright picture."""
+    picture_sha256: str | None = None
+    """With its hash, the picture may be read wherever it lies."""
 
 
 def _flip(direction: Direction | None) -> Direction | None:

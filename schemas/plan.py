@@ -1,11 +1,14 @@
 """A plan: BML 1.0 blocks, their behaviours and their constraints."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from bml_support.errors import Problem
-from schemas.form import Form
+from schemas.access import check_readable
+from schemas.form import Form, Vector
 from schemas.sync import FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, SPAN_POINTS, SyncRef
 
 MODES = ("LEFT_HAND", "RIGHT_HAND", "BOTH_HANDS")
@@ -42,6 +45,28 @@ class Mark:
     """Index into the text."""
 
 
+@dataclass(frozen=True)
+class Pause:
+    """Silence within a speech, before the next word or after the last."""
+
+    offset: int
+    """Index into the text."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Screen:
+    """An upright rectangle in plan space, which the picture fills. The corners are the picture's own."""
+
+    top_left: Vector
+    bottom_right: Vector
+
+    def place_of(self, across: float, down: float) -> Vector:
+        """Where a point of the picture is, given as shares of its width and height from its top left."""
+        (x0, y0, z0), (x1, y1, z1) = self.top_left, self.bottom_right
+        return (x0 + across * (x1 - x0), y0 + down * (y1 - y0), z0 + across * (z1 - z0))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Speech(Behavior):
     tag = "speech"
@@ -51,7 +76,16 @@ class Speech(Behavior):
     marks: tuple[Mark, ...] = ()
     audio: str | None = None
     """A recording to play in place of the voice; its path is relative to the plan."""
+    audio_sha256: str | None = None
+    """With its hash, the recording may be read wherever it lies."""
     voice: str | None = None
+    pauses: tuple[Pause, ...] = ()
+    """In order, and at most one at each offset. A recording keeps its own pauses."""
+    picture: str | None = None
+    """The picture on show during this speech; its path is relative to the plan."""
+    picture_sha256: str | None = None
+    screen: Screen | None = None
+    """Where the listener sees the picture; `None` if the listener cannot."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,12 +165,69 @@ class PostureShift(Posture):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FaceLexeme(Behavior):
+class FacePart:
+    """One part of an expression: either a lexeme or a FACS action unit."""
+
+    lexeme: str | None = None
+    au: int | None = None
+    side: str = "BOTH"
+    """Of an action unit: the agent's own `LEFT` or `RIGHT`, or `BOTH`."""
+    amount: float = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facial(Behavior):
+    """A behaviour of the face."""
+
+    points: ClassVar[tuple[str, ...]] = FACE_POINTS
+
+    @property
+    def expression(self) -> tuple[FacePart, ...]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class FaceLexeme(Facial):
     tag = "faceLexeme"
-    points = FACE_POINTS
 
     lexeme: str
     amount: float = 0.5
+
+    @property
+    def expression(self) -> tuple[FacePart, ...]:
+        return (FacePart(lexeme=self.lexeme, amount=self.amount),)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FaceFacs(Facial):
+    tag = "faceFacs"
+
+    au: int
+    side: str = "BOTH"
+    amount: float = 0.5
+
+    @property
+    def expression(self) -> tuple[FacePart, ...]:
+        return (FacePart(au=self.au, side=self.side, amount=self.amount),)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Face(Facial):
+    tag = "face"
+
+    parts: tuple[FacePart, ...] = ()
+
+    @property
+    def expression(self) -> tuple[FacePart, ...]:
+        return self.parts
+
+
+@dataclass(frozen=True, kw_only=True)
+class FaceShift(Face):
+    """The resting expression from now on, in place of the last one. With no parts, the face goes back to neutral."""
+
+    tag = "faceShift"
+    points = SPAN_POINTS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,15 +277,46 @@ class Plan:
     """The file it was read from."""
     problems: tuple[Problem, ...] = field(default=(), compare=False)
     """What the reader ignored."""
+    allowed: tuple[Path, ...] | None = field(default=None, compare=False)
+    """The folders that it may read from, besides its own and the working folder.
+
+    `None`, for a plan that a program built itself, allows all. A plan that was read from text never has `None`.
+    """
 
     @property
     def files(self) -> list[Path]:
-        """The plan's own file, and the recordings and pictures that it names."""
-        behaviors = [behavior for block in self.blocks for behavior in block.behaviors]
-        names = [b.audio for b in behaviors if isinstance(b, Speech)]
-        names += [b.form.picture for b in behaviors if isinstance(b, Manual) and b.form]
-        return [*filter(None, [self.source]), *(self.resolve(name) for name in dict.fromkeys(names) if name)]
+        """The plan's own file, and the recordings and pictures that it names, whether or not it may read them."""
+        return [*filter(None, [self.source]), *(self._folder / name for name in self._hashes)]
+
+    def allowing(self, folders: Iterable[Path | str]) -> "Plan":
+        """The same plan, which may also read the files under these folders."""
+        return self if self.allowed is None else replace(self, allowed=(*self.allowed, *map(Path, folders)))
 
     def resolve(self, path: str) -> Path:
-        """Where a picture or a recording that the plan names is."""
-        return (self.source.parent if self.source else Path()) / path
+        """Where a file that the plan names is. One that the plan may not read raises an `InputError`."""
+        if self.allowed is not None:
+            check_readable(self._folder / path, (self._folder, Path(), *self.allowed), self._hashes.get(path, ()))
+        return self._folder / path
+
+    @property
+    def _folder(self) -> Path:
+        return self.source.parent if self.source else Path()
+
+    @cached_property
+    def _hashes(self) -> dict[str, set[str]]:
+        """Each recording and picture that the plan names, with the hashes that it gives for it."""
+        hashes: dict[str, set[str]] = {}
+        for block in self.blocks:
+            for behavior in block.behaviors:
+                for name, sha256 in _named_files(behavior):
+                    if name:
+                        hashes.setdefault(name, set()).update(filter(None, [sha256]))
+        return hashes
+
+
+def _named_files(behavior: Behavior) -> list[tuple[str | None, str | None]]:
+    if isinstance(behavior, Speech):
+        return [(behavior.audio, behavior.audio_sha256), (behavior.picture, behavior.picture_sha256)]
+    if isinstance(behavior, Manual) and behavior.form:
+        return [(behavior.form.picture, behavior.form.picture_sha256)]
+    return []

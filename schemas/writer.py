@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from html import escape
+from itertools import count
 from pathlib import Path
 
 from lxml import etree
@@ -10,7 +11,7 @@ from lxml import etree
 from bml_support.files import replacing
 from schemas import plan
 from schemas.form import Form, Grip
-from schemas.names import AUDIO_TYPE, BML_NAMESPACE, FORM_NAMESPACE, FORM_TYPE
+from schemas.names import AUDIO_TYPE, BML_NAMESPACE, EXTENSIONS_NAMESPACE, FORM_NAMESPACE, FORM_TYPE, PAUSE_STEM
 from schemas.sync import format_number
 
 Lines = list[str]
@@ -90,10 +91,12 @@ def _behavior(behavior: plan.Behavior) -> Lines:
         case plan.Unsupported():
             return [behavior.xml]
         case plan.Speech():
-            own = {"xmlns:form": FORM_NAMESPACE, "form:voice": behavior.voice} if behavior.voice else {}
+            own = _speech_attributes(behavior)
             body = [_text(behavior)]
             if behavior.audio:
-                body += _description(AUDIO_TYPE, _element("file", {"ref": behavior.audio}))
+                body += _description(
+                    AUDIO_TYPE, _element("file", {"ref": behavior.audio, "sha256": behavior.audio_sha256})
+                )
         case plan.Gesture():
             own = {"lexeme": behavior.lexeme, "mode": behavior.mode}
         case plan.Pointing():
@@ -102,6 +105,11 @@ def _behavior(behavior: plan.Behavior) -> Lines:
             own = {"lexeme": behavior.lexeme, "repetition": behavior.repetition, "amount": behavior.amount}
         case plan.FaceLexeme():
             own = {"lexeme": behavior.lexeme, "amount": behavior.amount}
+        case plan.FaceFacs():
+            own = _facs(behavior)
+        case plan.Face():
+            body = [line for part in behavior.parts for line in _face_part(part)]
+            own = {"amount": 1}
         case plan.HeadDirectionShift():
             own = {"target": behavior.target}
         case plan.Gaze():
@@ -118,12 +126,38 @@ def _behavior(behavior: plan.Behavior) -> Lines:
     return _element(behavior.tag, {"id": behavior.id, **own, **sync}, body)
 
 
+def _speech_attributes(speech: plan.Speech) -> dict[str, object]:
+    screen = speech.screen
+    own = {
+        "form:voice": speech.voice,
+        "form:picture": speech.picture,
+        "form:pictureSha256": speech.picture_sha256,
+        "form:screen": screen and f"{_value(screen.top_left)} {_value(screen.bottom_right)}",
+    }
+    return {"xmlns:form": FORM_NAMESPACE, **own} if speech.pauses or any(own.values()) else {}
+
+
 def _text(speech: plan.Speech) -> str:
+    """A pause is written on a `<sync>`, which is the only element that a strict parser accepts among the words."""
+    taken = {mark.id for mark in speech.marks}
+    names = (name for number in count(1) if (name := f"{PAUSE_STEM}{number}") not in taken)
+    syncs = [(pause.offset, f'id="{next(names)}" form:pause="{_value(pause.seconds)}"') for pause in speech.pauses]
+    syncs += [(mark.offset, f'id="{_value(mark.id)}"') for mark in speech.marks]
     text, done = "", 0
-    for mark in sorted(speech.marks, key=lambda mark: mark.offset):
-        text += escape(speech.text[done : mark.offset], quote=False) + f'<sync id="{_value(mark.id)}"/>'
-        done = mark.offset
+    for offset, attributes in sorted(syncs, key=lambda sync: sync[0]):
+        text += escape(speech.text[done:offset], quote=False) + f"<sync {attributes}/>"
+        done = offset
     return f"<text>{text}{escape(speech.text[done:], quote=False)}</text>"
+
+
+def _facs(unit: plan.FaceFacs | plan.FacePart) -> dict[str, object]:
+    return {"xmlns": EXTENSIONS_NAMESPACE, "au": unit.au, "side": unit.side, "amount": unit.amount}
+
+
+def _face_part(part: plan.FacePart) -> Lines:
+    if part.lexeme is None:
+        return _element("facs", _facs(part))
+    return _element("lexeme", {"lexeme": part.lexeme, "amount": part.amount})
 
 
 def _description(kind: str, body: Lines) -> Lines:
@@ -145,6 +179,7 @@ def _form(form: Form) -> Lines:
     attributes = {
         "xmlns": FORM_NAMESPACE,
         "picture": form.picture,
+        "pictureSha256": form.picture_sha256,
         "object": form.object,
         "box": form.box and " ".join(map(format_number, form.box)),
         "importance": form.importance,

@@ -42,10 +42,8 @@ def cast(cue: Cue, say: Say, lexicon: Lexicon, targets: Mapping[str, Vector]) ->
             _known(cue, "stance", behavior.stance or "STANDING", names.STANCES)
             for _, lexeme in behavior.poses:
                 _known(cue, "pose", lexeme, names.POSES)
-        case plan.FaceLexeme() if behavior.lexeme not in names.FACE_LEXEMES:
-            cue.drop(
-                WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, f"the face can only do {' and '.join(names.FACE_LEXEMES)}"
-            )
+        case plan.Facial():
+            _face(cue, behavior)
         case plan.Unsupported(core=True):
             cue.drop(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, f"this body cannot do <{behavior.name}>")
         case plan.Unsupported():
@@ -58,6 +56,22 @@ def _known(cue: Cue, what: str, name: str, valid: Collection[str]) -> bool:
     if name not in valid:
         cue.drop(WarningType.CANNOT_CREATE_BEHAVIOR, f"unknown {what} {name}; {suggest(name, valid)}")
     return name in valid
+
+
+def _face(cue: Cue, behavior: plan.Facial) -> None:
+    """The parts that the face knows play."""
+    causes = [
+        f"unknown face lexeme {part.lexeme}; {suggest(part.lexeme, names.FACE_LEXEMES)}"
+        if part.lexeme
+        else f"the face has no action unit {part.au}"
+        for part in behavior.expression
+        if part.lexeme not in names.FACE_LEXEMES and part.au not in names.ACTION_UNITS
+    ]
+    if causes and len(causes) == len(behavior.expression):
+        cue.drop(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, causes[0])
+    else:
+        for cause in causes:
+            cue.warn(WarningType.INEXACT, f"a part of {behavior.id} is left out: {cause}")
 
 
 def _target(cue: Cue, name: str, targets: Mapping[str, Vector]) -> Vector | None:
@@ -103,7 +117,7 @@ def _phases(cue: Cue) -> tuple[float, ...]:
             return (0.4, 0.0, 0.2, 0.2, 0.0, 0.5)
         case plan.Head():
             return (0.15, 0.0, 0.25, 0.5 * behavior.repetition - 0.25, 0.0, 0.15)
-        case plan.GazeShift() | plan.HeadDirectionShift():
+        case plan.GazeShift() | plan.HeadDirectionShift() | plan.FaceShift():
             return (0.6,)
         case plan.Gaze():
             return (0.5, 1.0, 0.6)

@@ -123,6 +123,12 @@ def flag(text: str) -> bool:
     return text == "1" or (text != "0" and choice(("TRUE", "FALSE"))(text) == "TRUE")
 
 
+def sha256(text: str) -> str:
+    if not re.fullmatch("[0-9a-fA-F]{64}", text):
+        raise ValueError("a hash is 64 hexadecimal digits, as sha256sum prints them")
+    return text.lower()
+
+
 def reference(text: str) -> SyncRef:
     ref = SyncRef.from_text(text.replace("\N{MINUS SIGN}", "-"))
     if abs(ref.offset) > MAX_SECONDS:

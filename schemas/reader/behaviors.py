@@ -1,5 +1,6 @@
 """One behaviour of standard BML."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,15 +9,26 @@ from lxml import etree
 from bml_support.errors import WarningType, suggest
 from schemas import plan
 from schemas.limits import MAX_SECONDS
-from schemas.names import AUDIO_TYPE, FORM_NAMESPACE, FORM_TYPE, INFLUENCES, OFFSET_DIRECTIONS, STANCES
-from schemas.reader.attributes import Attributes, Log, choice, number
-from schemas.reader.forms import read_form
+from schemas.names import (
+    AUDIO_TYPE,
+    FACE_SIDES,
+    FORM_NAMESPACE,
+    FORM_TYPE,
+    INFLUENCES,
+    OFFSET_DIRECTIONS,
+    SSML_TYPE,
+    STANCES,
+)
+from schemas.reader.attributes import Attributes, Log, choice, number, sha256
+from schemas.reader.forms import read_form, read_screen
 from schemas.reader.source import Element, children, name_of
-from schemas.reader.text import read_text
+from schemas.reader.text import SpokenText, read_text
 
 Fields = dict[str, Any]
 
-_OTHER_CORE_TAGS = ("face", "faceShift", "faceFacs", "locomotion")
+_OTHER_CORE_TAGS = ("locomotion",)
+_CONTENTS = {FORM_TYPE: "form", AUDIO_TYPE: "file", SSML_TYPE: "speak"}
+"""What a description of each type holds."""
 
 
 def read_behavior(element: Element, log: Log, *, id: str, required: bool) -> plan.Behavior:
@@ -41,7 +53,7 @@ def _description(element: Element, log: Log, wanted: str) -> Element | None:
             with Attributes(description, log) as attributes:
                 attributes.get("type", str)
                 ranked.append((attributes.get("priority", number(0, 1e6)) or 0, description))
-        elif children(description, "form" if wanted == FORM_TYPE else "file"):
+        elif children(description, _CONTENTS[wanted]):
             message = f'a description of type "{kind}" is skipped; {suggest(kind, [wanted])}'
             log.warn(WarningType.INEXACT, description, message)
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
@@ -49,17 +61,34 @@ def _description(element: Element, log: Log, wanted: str) -> Element | None:
 
 def _speech(element: Element, attributes: Attributes, log: Log) -> Fields:
     log.expect(element, "text", "description")
-    texts, audio = children(element, "text"), None
+    texts = children(element, "text")
     if len(texts) > 1 or "".join(element.xpath("text()")).strip():
         log.fail(element, "all the words of a <speech> go in one <text>")
-    text, marks = read_text(texts[0], log) if texts else ("", ())
-    if (description := _description(element, log, AUDIO_TYPE)) is not None:
-        for file in log.expect(description, "file"):
-            with Attributes(file, log) as file_attributes:
-                audio = file_attributes.need("ref", str)
-    if not (text or marks or audio):
+    spoken = read_text(texts[0], log) if texts else SpokenText()
+    if (ssml := _description(element, log, SSML_TYPE)) is not None:
+        spoken = spoken.joined_with(read_text(ssml, Log(log.file)))  # What else SSML says is for other engines.
+    recording = _recording(element, log)
+    if spoken == SpokenText() and not recording.get("audio"):
         log.fail(element, "this <speech> has no text")
-    return {"text": text, "marks": marks, "audio": audio, "voice": attributes.get(f"{{{FORM_NAMESPACE}}}voice", str)}
+    return {
+        "text": spoken.text,
+        "marks": spoken.marks,
+        "pauses": spoken.pauses,
+        **recording,
+        "voice": attributes.get(f"{{{FORM_NAMESPACE}}}voice", str),
+        "picture": attributes.get(f"{{{FORM_NAMESPACE}}}picture", str),
+        "picture_sha256": attributes.get(f"{{{FORM_NAMESPACE}}}pictureSha256", sha256),
+        "screen": attributes.get(f"{{{FORM_NAMESPACE}}}screen", read_screen),
+    }
+
+
+def _recording(speech: Element, log: Log) -> Fields:
+    description = _description(speech, log, AUDIO_TYPE)
+    files = [] if description is None else log.expect(description, "file")
+    if not files:
+        return {}
+    with Attributes(files[-1], log) as attributes:
+        return {"audio": attributes.need("ref", str), "audio_sha256": attributes.get("sha256", sha256)}
 
 
 def _manual(element: Element, attributes: Attributes, log: Log) -> Fields:
@@ -81,13 +110,33 @@ def _target(element: Element, attributes: Attributes, log: Log) -> Fields:
     return {"target": attributes.need("target", str) or "LISTENER"}
 
 
-def _face(element: Element, attributes: Attributes, log: Log) -> Fields:
+def _lexeme(element: Element, attributes: Attributes, log: Log) -> Fields:
     return {"lexeme": attributes.need("lexeme", str.upper) or "NOD", "amount": attributes.get("amount", number(0, 1))}
+
+
+def _facs(element: Element, attributes: Attributes, log: Log) -> Fields:
+    return {
+        "au": round(attributes.need("au", number(0, 100)) or 0),
+        "side": attributes.get("side", choice(FACE_SIDES)) or "BOTH",
+        "amount": attributes.get("amount", number(0, 1)),
+    }
+
+
+def _face(element: Element, attributes: Attributes, log: Log) -> Fields:
+    """The amounts of the face and of a part multiply. Where neither is given, the part has its default."""
+    overall, parts = attributes.get("amount", number(0, 1)), []
+    for child in log.expect(element, "lexeme", "facs", "description"):
+        if name_of(child) != "description":
+            with Attributes(child, log) as own:
+                fields = (_facs if name_of(child) == "facs" else _lexeme)(child, own, log)
+            amounts = [amount for amount in (overall, fields.pop("amount")) if amount is not None]
+            parts.append(plan.FacePart(**fields, amount=math.prod(amounts) if amounts else plan.FacePart.amount))
+    return {"parts": tuple(parts)}
 
 
 def _head(element: Element, attributes: Attributes, log: Log) -> Fields:
     repetition = attributes.get("repetition", number(0, 100))
-    return {**_face(element, attributes, log), "repetition": max(1, round(repetition or 1))}
+    return {**_lexeme(element, attributes, log), "repetition": max(1, round(repetition or 1))}
 
 
 def _gaze(element: Element, attributes: Attributes, log: Log) -> Fields:
@@ -131,7 +180,10 @@ _READERS: tuple[tuple[type[plan.Behavior], Callable[[Element, Attributes, Log], 
     (plan.GazeShift, _gaze),
     (plan.Posture, _posture),
     (plan.PostureShift, _posture),
-    (plan.FaceLexeme, _face),
+    (plan.FaceLexeme, _lexeme),
+    (plan.FaceFacs, _facs),
+    (plan.Face, _face),
+    (plan.FaceShift, _face),
     (plan.Wait, _wait),
 )
 KINDS = {kind.tag: (kind, read) for kind, read in _READERS}

@@ -105,7 +105,7 @@ def _wrap_text(speech: Element) -> None:
     text.text, speech.text = speech.text or "", None
     for child in list(speech):
         if name_of(child) == "description":
-            etree.SubElement(text, "break").tail, child.tail = child.tail, None
+            etree.SubElement(text, "br").tail, child.tail = child.tail, None
         else:
             text.append(child)
     if not "".join(text.itertext()).strip():

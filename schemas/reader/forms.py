@@ -7,7 +7,8 @@ from bml_support.errors import suggest
 from schemas.form import HAND_SHAPES, SIDES, Direction, Form, Hand, Stroke, Vector
 from schemas.limits import MAX_CENTIMETRES, MAX_POINTS
 from schemas.names import FORM_NAMESPACE
-from schemas.reader.attributes import Attributes, Log, choice, flag, number
+from schemas.plan import Screen
+from schemas.reader.attributes import Attributes, Log, choice, flag, number, sha256
 from schemas.reader.source import Element, namespace_of
 from schemas.space import DIRECTIONS, unit
 
@@ -35,6 +36,7 @@ def read_form(description: Element, log: Log) -> Form | None:
             slack=attributes.get("slack", number(0, 1)) or 0.0,
             importance=attributes.get("importance", number(0, 1)),
             picture=attributes.get("picture", str),
+            picture_sha256=attributes.get("pictureSha256", sha256),
             object=attributes.get("object", str),
             box=attributes.get("box", _box),
         )
@@ -73,6 +75,16 @@ def read_vector(text: str) -> Vector:
         raise ValueError(f"{text} is not three numbers, x,y,z")
     x, y, z = map(_centimetres, parts)
     return (x, y, z)
+
+
+def read_screen(text: str) -> Screen:
+    numbers = [_centimetres(part) for part in text.replace(",", " ").split()]
+    if len(numbers) != 6:
+        raise ValueError("a screen is its top left and bottom right corners: x,y,z x,y,z")
+    x0, y0, z0, x1, y1, z1 = numbers
+    if y0 <= y1 or (x0, z0) == (x1, z1):
+        raise ValueError("the top left corner of a screen must be above its bottom right corner, and to one side")
+    return Screen((x0, y0, z0), (x1, y1, z1))
 
 
 def _points(text: str) -> tuple[Vector, ...]:

@@ -20,7 +20,7 @@ GRETA = """<?xml version="1.0" encoding="ISO-8859-1"?>
   <gaze id="z" target="user" start="-0.4" offsetAngle="10" offsetDirection="UP"/>
 </bml>"""
 SMARTBODY = """\ufeff<act><participant id="someone" role="actor"/><bml>
-  <speech id="s" start="0" type="application/ssml+xml">Look<break/>at <mark name="w"/>me now.</speech>
+  <speech id="s" start="0" type="application/ssml+xml">Look<break strength="none"/>at <mark name="w"/>me now.</speech>
   <sbm:animation id="g" name="Standing_LArm_GestureMe" stroke_start="s:w"/>
   <head type="nod" repeats="2" priority="5" start="g:stroke_end" end="s:relax"/>
   <gaze id="z" target="camera" start="0" angle="10" direction="UP"/>

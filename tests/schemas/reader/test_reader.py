@@ -108,7 +108,7 @@ def test_a_reference_knows_its_own_line(bml):
 def test_nothing_inside_the_text_is_dropped_in_silence(bml):
     plan = bml('<speech id="s"><text>a<br/>b<break time="2s"/>\nc<gesture lexeme="WAVE"/>d</text></speech>')
     assert plan.blocks[0].behaviors[0].text == "a b c d"
-    assert [str(problem)[:17] for problem in plan.problems] == ["line 1: <break> i", "line 2: <gesture>"]
+    assert [str(problem)[:17] for problem in plan.problems] == ["line 2: <gesture>"]
 
 
 def test_a_repeated_id_loses_no_behaviour(bml):
