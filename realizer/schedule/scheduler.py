@@ -55,6 +55,7 @@ class _Scheduler:
         for block in self._plan.blocks:
             self._add(block)
         draft = Timeline(tuple(self._events), self._blocks, ())
+        check_length(draft, self._plan)
         events = [
             (replace(event, form=None) if base else beats.vary(event, draft.words))
             if event.is_beat and event.form
