@@ -41,7 +41,7 @@ _PATH = click.Path(path_type=Path)
     show_default=True,
     help="Who sees the drawing the way round that the picture is.",
 )
-@click.option("--detector", metavar="NAME", help="grounding-dino or compact.  [default: the first that is available]")
+@click.option("--detector", metavar="NAME", help="compact or grounding-dino.  [default: compact]")
 @click.option("--remove-background", is_flag=True, help="Look for things in the foreground only.")
 @click.option("--llm", metavar="URL", help="An OpenAI-compatible server that reads phrases and names things.")
 @click.option("--batch", type=_PATH, metavar="LIST", help="A CSV or JSON Lines file with picture and text columns.")

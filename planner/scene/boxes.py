@@ -1,5 +1,6 @@
 """From a detector's many overlapping boxes to one for each instance."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,11 @@ def overlaps(a: Floats, b: Floats) -> Floats:
     """Intersection over union, of each of `a` with each of `b`."""
     shared = intersections(a, b)
     return shared / (areas(a)[:, None] + areas(b) - shared + 1e-12)
+
+
+def share_inside(box: Sequence[float], other: Sequence[float]) -> float:
+    """How much of the first box lies in the second."""
+    return float(intersections(np.array([box]), np.array([other])).item() / (areas(np.array(box)) + 1e-12))
 
 
 def instances(found: Detections, nested: bool = False) -> Detections:

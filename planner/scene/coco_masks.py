@@ -5,13 +5,26 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
+from planner.scene.boxes import Floats
 from planner.scene.thing import Mask
+
+FRACTION_LIMIT = 1.05
+"""A little over one, since an outline may pass the picture's edge."""
+
+
+def as_fractions(points: Floats, size: tuple[int, int]) -> Floats:
+    """Of the picture's width and height. Points that all lie within its first pixel are fractions already."""
+    return points if (points <= FRACTION_LIMIT).all() else points / size
 
 
 def polygon_mask(polygons: list[Any], size: tuple[int, int], shape: tuple[int, ...]) -> Mask:
     canvas = Image.new("1", (shape[1], shape[0]))
-    for polygon in polygons if isinstance(polygons[0], list) else [polygons]:
-        points = np.array(polygon, float).reshape(-1, 2) / size
+    is_one = not isinstance(polygons[0], list) or all(len(point) == 2 for point in polygons)
+    pieces = [np.array(piece, float).ravel() for piece in ([polygons] if is_one else polygons)]
+    if any(len(piece) % 2 for piece in pieces):
+        raise ValueError("its polygon has an x without a y")
+    corners = as_fractions(np.concatenate(pieces).reshape(-1, 2), size)
+    for points in np.split(corners, np.cumsum([len(piece) // 2 for piece in pieces])):
         if not (np.abs(points) < 10).all():
             raise ValueError("its polygon lies far outside the picture")
         if len(points) >= 3:

@@ -1,14 +1,16 @@
 """What a picture shows, when the sentence does not say: the paper's descriptions, concrete nouns and yes/no check."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from bml_support.cache import Arrays, cached
+from bml_support.models import model_identity
 from bml_support.picture import Picture
 from planner.language import nouns
 from planner.language.parser import load_parser
-from planner.llm import ChatModel, record
+from planner.llm import ChatModel, RefusedError, record
 from planner.scene.thing import Mask
 
 PROMPTS = (
@@ -25,6 +27,25 @@ _SCENERY = "sky ground floor wall ceiling grass water sand snow field room land 
 
 _LIST = record({"objects": {"type": "array", "items": {"type": "string", "maxLength": 40}, "maxItems": MAX_NOUNS}})
 _VERDICT = record({"present": {"type": "boolean"}})
+
+
+def name_things(picture: Picture, llm: ChatModel | None, notify: Callable[[str], None]) -> dict[str, float]:
+    """Nouns that a vision model sees in the picture, with how much it makes of each."""
+    if llm:
+        try:
+            return _remembered((picture.digest, llm.url, llm.model), lambda: name_by_chat(picture, llm))
+        except RefusedError as error:  # Many chat models take text only, and still serve for the phrases.
+            notify(f"{error}; SmolVLM names what is in this picture instead")
+    return _remembered((picture.digest, model_identity("smolvlm")), lambda: name_locally(picture))
+
+
+def _remembered(key: tuple[str, ...], name: Callable[[], dict[str, float]]) -> dict[str, float]:
+    def compute() -> Arrays:
+        mentions = name()
+        return {"nouns": np.array(list(mentions), str), "mentions": list(mentions.values())}
+
+    found = cached(("inventory", PROMPTS, *key), compute)
+    return dict(zip(found["nouns"].tolist(), found["mentions"].tolist(), strict=True))
 
 
 def name_locally(picture: Picture) -> dict[str, float]:

@@ -12,8 +12,6 @@ from bml_support.models import load_model
 
 torch = require("torch", "planner")
 transformers = require("transformers", "planner")
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
 
 IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 """The mean colour and its deviation, as most vision models expect them."""

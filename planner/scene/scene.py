@@ -1,81 +1,125 @@
 """One picture, and what is in it."""
 
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from threading import RLock
 
 import numpy as np
 
 from bml_support.picture import Picture
-from planner.scene.annotations import Annotation, as_noun, named
+from planner.scene.annotations import Annotated, as_noun
 from planner.scene.inventory import salience
-from planner.scene.thing import Thing
-
-if TYPE_CHECKING:
-    from planner.scene.analyzer import SceneAnalyzer
+from planner.scene.occlusion import occluders
+from planner.scene.source import Finding, Query, Source
+from planner.scene.thing import Mask, Thing
 
 SUBJECT_SHARE = 0.5
 """With the background removed, what has this share of the highest salience remains."""
+MAX_RIVALS = 24
+"""So many of the latest nouns compete with a new one."""
+MAX_FINDINGS = 256
+"""So many answers are kept, with their masks."""
 
 
 class Scene:
-    """Made by `SceneAnalyzer.open`. Nothing is analysed until it is asked for."""
+    """Made by `SceneAnalyzer.open`, for one talk. Nothing is analysed until it is asked for. Threads may share it."""
 
-    def __init__(self, analyzer: "SceneAnalyzer", picture: Picture, given: list[Annotation], complete: bool) -> None:
-        """`complete` says that the picture holds nothing but what is given."""
+    def __init__(
+        self,
+        picture: Picture,
+        annotated: Annotated,
+        sources: Sequence[Source],
+        name_things: Callable[[], dict[str, float]],
+        remove_background: bool,
+    ) -> None:
+        """`sources` are asked in turn for what is not `annotated`. `name_things` gives nouns, each with its weight."""
         self.picture = picture
-        self.labels = frozenset(one.noun for one in given)
+        self.labels = annotated.labels
         """The nouns that the user annotated."""
-        self._analyzer, self._given, self._complete = analyzer, given, complete
-        self._detections: dict[str, list[Thing]] = {}
+        self._annotated, self._sources, self._name_things = annotated, sources, name_things
+        self._remove_background = remove_background
+        self._mentioned: dict[str, None] = {}
+        self._findings: dict[Query, Finding] = {}
+        self._lock = RLock()
+
+    def expect(self, nouns: Iterable[str]) -> None:
+        """Announce a sentence's nouns before looking for them. They are read together, and compete for regions."""
+        with self._lock:
+            announced = [noun for noun in dict.fromkeys(map(as_noun, nouns)) if noun]
+            earlier = [noun for noun in self._mentioned if noun not in announced]
+            self._mentioned = dict.fromkeys([*earlier, *announced][-MAX_RIVALS:])
+
+    def look_for(self, noun: str, whole: Thing | None = None, plural: bool = False, description: str = "") -> Finding:
+        """The things that are certain enough to be shown, or else the doubt. `Query` describes the arguments."""
+        query = Query(as_noun(noun), whole, plural, description)
+        if not query.noun:
+            return Finding()
+        with self._lock:
+            if (given := self._annotated.look_for(query)).things:
+                return given
+            finding = self._found(query)
+            if finding.things and self._remove_background:
+                return Finding([thing for thing in finding.things if self._foreground[thing.mask].mean() > 0.5])
+            return finding
 
     def find(self, noun: str) -> list[Thing]:
-        """Every instance, the best first; none if the noun is absent."""
-        noun = as_noun(noun)
-        given = named(self._given, noun, loosely=self._complete)
-        if given or self._complete or not noun:
-            return self._outlined(noun, given)
-        things = self._detected(noun)
-        if things and self._analyzer.remove_background:
-            return [thing for thing in things if self._foreground[thing.mask].mean() > 0.5]
-        return list(things)
+        """Every instance, the best first; none if the noun is absent or uncertain."""
+        return list(self.look_for(noun).things)
+
+    def in_front_of(self, thing: Thing) -> list[Thing]:
+        """The things that hide some of this one, whether or not the talk names them. The one that hides most first."""
+        with self._lock:
+            near = [other for source in (self._annotated, *self._sources) for other in source.things_at(thing.box)]
+        return occluders(thing, near)
 
     def inventory(self) -> list[str]:
         """Nouns that `find` finds, the most salient first. If the user annotated any, they are the inventory."""
-        if self._given or self._complete:
-            return sorted(self.labels, key=lambda noun: (-salience(noun, self.find(noun)[0].mask), noun))
-        return [noun for noun in self._saliences if self.find(noun)]
+        with self._lock:
+            if self.labels or not self._sources:
+                return sorted(self.labels, key=lambda noun: (-salience(noun, self.find(noun)[0].mask), noun))
+            return [noun for noun in self._saliences if self.find(noun)]
 
     def prepare(self) -> None:
         """Do now what takes long, so that no later noun has to wait for it."""
-        if not self._complete:
-            self._analyzer.prepare(self.picture)
+        with self._lock:
+            for source in self._sources:
+                source.prepare()
 
-    def _detected(self, noun: str) -> list[Thing]:
-        if noun not in self._detections:
-            self._detections[noun] = self._analyzer.detect(self.picture, noun)
-        return self._detections[noun]
+    def _found(self, query: Query) -> Finding:
+        """An answer stands for the rest of the talk, so that a noun keeps meaning the same things."""
+        if query not in self._findings:
+            if len(self._findings) >= MAX_FINDINGS:
+                del self._findings[next(iter(self._findings))]
+            rivals = tuple(sorted(self._mentioned.keys() - {query.noun}))
+            self._findings[query] = self._ask_sources(replace(query, rivals=rivals))
+        return self._findings[query]
 
-    def _outlined(self, noun: str, given: list[Annotation]) -> list[Thing]:
-        """The largest first, since the user gave no scores."""
-        cut_out = iter(self._analyzer.segment(self.picture, [one.box for one in given if one.mask is None]))
-        things = [Thing(noun, one.box, 1.0, next(cut_out) if one.mask is None else one.mask) for one in given]
-        return sorted(things, key=lambda thing: -np.count_nonzero(thing.mask))
+    def _ask_sources(self, query: Query) -> Finding:
+        doubt = ""
+        for source in self._sources:
+            finding = source.look_for(query)
+            if finding.things:
+                return finding
+            doubt = doubt or finding.doubt
+        return Finding(doubt=doubt)
 
     @cached_property
     def _saliences(self) -> dict[str, float]:
-        mentions = self._analyzer.name_things(self.picture)
         values = {
-            noun: salience(noun, found[0].mask, n) for noun, n in mentions.items() if (found := self._detected(noun))
+            noun: salience(noun, things[0].mask, mentions)
+            for noun, mentions in self._name_things().items()
+            if (things := self._found(Query(noun)).things)
         }
         return dict(sorted(values.items(), key=lambda item: -item[1]))
 
     @cached_property
-    def _foreground(self) -> np.ndarray:
+    def _foreground(self) -> Mask:
         """The outline of the picture's subjects, filled so that their parts count. All of it, if there is none."""
         from scipy.ndimage import binary_fill_holes
 
         least = SUBJECT_SHARE * max(self._saliences.values(), default=0)
-        subjects = [self._detected(noun) for noun, value in self._saliences.items() if value >= least]
+        subjects = [self._found(Query(noun)).things for noun, value in self._saliences.items() if value >= least]
         # A far smaller instance of the same noun is further away.
         masks = [one.mask for things in subjects for one in things if one.mask.sum() > things[0].mask.sum() / 4]
         return binary_fill_holes(np.any(masks, axis=0)) if masks else np.ones(self.picture.pixels.shape[:2], bool)

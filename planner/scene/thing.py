@@ -17,6 +17,6 @@ class Thing:
     """The noun that was asked for."""
     box: Box
     score: float
-    """From 0 to 1, and comparable only among instances of one noun. What the user annotated has 1."""
+    """How certain it is, from 0 to 1. What the user annotated has 1."""
     mask: Mask = field(repr=False)
     """Rows by columns, over the whole working picture (`Picture.pixels`). Never empty."""

@@ -1,6 +1,7 @@
 """The user's own boxes and COCO files."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from PIL import Image
 
 from bml_support.errors import InputError
 from planner.scene import Picture, SceneAnalyzer, parse_box
-from planner.scene.coco import read_coco
+from planner.scene import coco as coco_files
 
 ROWS, COLUMNS = np.mgrid[:60, :80]
 NOTCHED_DISC = (np.hypot(COLUMNS - 50, ROWS - 25) < 15) & ~((COLUMNS > 50) & (abs(ROWS - 25) < 4))
@@ -17,6 +18,10 @@ PYCOCOTOOLS_COUNTS = (
     "NhN0jl0"
 )
 TRIANGLE = {"segmentation": [[10, 50, 40, 10, 70, 50]], "bbox": [10, 10, 60, 40]}
+
+
+def read_coco(path, picture, notify=pytest.fail):
+    return coco_files.read_coco(path, picture, notify)
 
 
 def run_lengths(mask):
@@ -32,12 +37,14 @@ def picture(tmp_path):
 
 @pytest.fixture
 def coco(tmp_path):
-    def write(*annotations, labels=("roof",), encoding="utf-8", **image):
+    def write(*annotations, labels=("roof",), encoding="utf-8", tool=None, more_images=(), **image):
         document = {
             "images": [
                 {"id": 7, "file_name": "other.png", "width": 10, "height": 10},
                 {"id": 0, "file_name": "my barn.png", "width": 80, "height": 60, **image},
+                *more_images,
             ],
+            "info": {"contributor": tool},
             "categories": [{"id": number, "name": label} for number, label in enumerate(labels)],
             "annotations": [{"id": 3, "image_id": 0, "category_id": 0, **one} for one in annotations],
         }
@@ -82,7 +89,16 @@ def test_random_masks_survive_run_lengths(picture, coco):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
-    "name", ["my barn.png", "images/default/My Barn.PNG", "images\\1f2e3d4c-my_barn.png", "/data/my%20barn.jpg"]
+    "name",
+    [
+        "my barn.png",
+        "images/default/My Barn.PNG",
+        "images\\1f2e3d4c-my_barn.png",
+        "/data/my%20barn.jpg",
+        "images/b9802b2b__1a2b3c4d-my_barn.png",
+        "https://example.org/photos/my%20barn.png?Signature=a/b",
+        "my-barn_png.rf.0123456789abcdef0123456789abcdef.jpg",
+    ],
 )
 def test_a_polygon_is_found_under_the_names_that_tools_write(picture, coco, name, encoding):
     [one] = read_coco(coco(TRIANGLE, file_name=name, encoding=encoding), picture)
@@ -116,21 +132,110 @@ def test_labels_answer_to_other_words_and_nothing_else_is_found(picture, coco):
 
 
 @pytest.mark.parametrize(
-    ("annotation", "image", "cause"),
+    "label", ["black-tent", "BlackTent", "blackTents", "black.tent", "Tent-01", "tent_left", "tent (2)", "black-tent-2"]
+)
+def test_a_joined_label_answers_to_its_noun(picture, coco, label):
+    scene = SceneAnalyzer().open(picture, coco(TRIANGLE, labels=[label]))
+    assert len(scene.find("tent")) == 1
+    assert scene.find("crate") == []
+
+
+def test_a_word_keeps_its_own_hyphen_and_capitals():
+    labels = "T-Shirts", "iPhone", "TVStand"
+    assert [parse_box(f"{label}=1,2,3,4").noun for label in labels] == ["t-shirt", "iphone", "tv stand"]
+
+
+@pytest.mark.parametrize(
+    "changed",
     [
-        (TRIANGLE, {"file_name": "shed.png"}, r"no picture named my barn\.png"),
-        (TRIANGLE, {"width": 60, "height": 80}, "60 by 80 pixels, but upright"),
-        ({**TRIANGLE, "category_id": 9}, {}, "annotation 3.*no named category has the id 9"),
-        ({}, {}, "'bbox' is missing"),
-        ({"bbox": [1, 1, float("nan"), 5]}, {}, "not x, y, width and height"),
-        ({"bbox": [500, 1, 5, 5]}, {}, "outside the picture"),
-        ({"segmentation": [[0, 0, 1e30, 5, 9, 9]]}, {}, "far outside"),
-        ({"segmentation": {"size": [60, 80], "counts": [5, 5]}}, {}, "do not cover"),
+        {"segmentation": [[10 / 80, 50 / 60, 40 / 80, 10 / 60, 70 / 80, 50 / 60]]},
+        {"segmentation": [[10, 50], [40, 10], [70, 50]]},
+        {"segmentation": [[[10, 50], [40, 10], [70, 50]]]},
+        {"segmentation": [["10", "50", "40", "10", "70", "50"], [0, 0]]},
+        {"image_id": "0", "category_id": "0", "iscrowd": "0"},
+        {"image_id": 0.0, "category_id": 0.0},
     ],
 )
-def test_a_fault_in_the_file_is_named(picture, coco, annotation, image, cause):
+def test_other_ways_of_writing_an_annotation_give_the_same_triangle(picture, coco, changed):
+    [plain], [other] = read_coco(coco(TRIANGLE), picture), read_coco(coco(TRIANGLE | changed), picture)
+    assert (plain.mask == other.mask).all()
+
+
+def test_a_bbox_in_fractions_is_scaled(picture, coco):
+    [one] = read_coco(coco({"segmentation": [[]], "bbox": [0.25, 0.5, 0.5, 0.25]}), picture)
+    assert one.box == (20, 30, 60, 45)
+
+
+def test_roboflows_stretched_copy_is_matched_to_the_original(picture, coco):
+    copy = {"file_name": "x_png.rf.0a1b.jpg", "extra": {"name": "my barn.png"}, "width": 160, "height": 160}
+    notices = []
+    [one] = read_coco(coco({"bbox": [40, 40, 80, 80]}, **copy), picture, notices.append)
+    assert one.box == (20, 15, 60, 45)
+    assert "stretched" in notices[0]
+    with pytest.raises(InputError, match="without augmentation"):
+        read_coco(coco(more_images=[copy | {"id": 1}], **copy), picture)
+
+
+def test_of_two_label_studio_annotations_the_newest_is_used(picture, coco):
+    older, notices = {"id": 1, "file_name": "my barn.png"}, []
+    annotations = TRIANGLE, {"bbox": [1, 1, 5, 5], "image_id": 1}
+    [one] = read_coco(coco(*annotations, more_images=[older], tool="Label Studio"), picture, notices.append)
+    assert one.mask is not None
+    assert "newest" in notices[0]
+    with pytest.raises(InputError, match="2 pictures here are named"):
+        read_coco(coco(*annotations, more_images=[older]), picture)
+
+
+def test_label_studio_states_a_turned_photos_size_before_turning(tmp_path, coco):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (60, 80)).save(tmp_path / "my barn.jpg", exif=exif)
+    phone = Picture.from_file(tmp_path / "my barn.jpg")
+    [one] = read_coco(coco({"bbox": [30, 5, 45, 20]}, width=60, height=80, tool="Label Studio"), phone)
+    assert one.box == (30, 5, 75, 25)
+    with pytest.raises(InputError, match="EXIF"):
+        read_coco(coco(TRIANGLE, width=60, height=80), phone)
+
+
+@pytest.mark.parametrize(
+    ("image", "cause"),
+    [
+        ({"file_name": "shed.png"}, r"no picture named my barn\.png"),
+        ({"width": 60, "height": 80}, "60 by 80 pixels, but upright"),
+    ],
+)
+def test_a_file_for_another_picture_is_refused(picture, coco, image, cause):
     with pytest.raises(InputError, match=rf"coco\.json: .*{cause}"):
-        read_coco(coco(annotation, **image), picture)
+        read_coco(coco(TRIANGLE, **image), picture)
+
+
+@pytest.mark.parametrize(
+    ("faulty", "cause"),
+    [
+        ({**TRIANGLE, "category_id": 9}, "annotation 3.*no named category has the id 9"),
+        ({**TRIANGLE, "image_id": None}, "without an image_id"),
+        ({}, "'bbox' is missing"),
+        ({"bbox": [0, 0, 0, 0], "segmentation": []}, "not x, y, width and height"),
+        ({"bbox": [1, 1, float("nan"), 5]}, "not x, y, width and height"),
+        ({"bbox": None}, "not x, y, width and height"),
+        ({"bbox": [500, 1, 5, 5]}, "outside the picture"),
+        ({"segmentation": [[0, 0, 1e30, 5, 9, 9]]}, "far outside"),
+        ({"segmentation": [[10, 10, 20, 20, 30]]}, "an x without a y"),
+        ({"segmentation": {"size": [60, 80], "counts": [5, 5]}}, "do not cover"),
+    ],
+)
+def test_a_faulty_annotation_costs_only_itself(picture, coco, faulty, cause):
+    notices = []
+    assert len(read_coco(coco(faulty, TRIANGLE), picture, notices.append)) == 1
+    [notice] = notices
+    assert re.search(rf"coco\.json: .*{cause}", notice)
+
+
+def test_many_faulty_annotations_are_counted(picture, coco):
+    notices = []
+    read_coco(coco(*[{}] * 20), picture, notices.append)
+    assert len(notices) == 6
+    assert "15 more" in notices[-1]
 
 
 @pytest.mark.parametrize(

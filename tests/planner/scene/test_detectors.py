@@ -1,6 +1,5 @@
 """The choice of detector, and each one's use of transformers against transformers' own processing."""
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -45,7 +44,7 @@ def tiny_dino(tmp_path, monkeypatch):
     grounding_dino.load.cache_clear()
 
 
-def test_grounding_dino_comes_first_and_is_read_as_transformers_reads_it(tiny_dino):
+def test_grounding_dino_is_read_as_transformers_reads_it(tiny_dino):
     model, processor = grounding_dino.load()
     output = model(**processor(images=COFFEE.as_image(), text=[["coffee cup"]], return_tensors="pt").to(model.device))
     [expected] = processor.post_process_grounded_object_detection(output, threshold=-1)
@@ -53,23 +52,14 @@ def test_grounding_dino_comes_first_and_is_read_as_transformers_reads_it(tiny_di
     assert boxes == pytest.approx(expected["boxes"].clamp(0, 1).cpu().numpy(), abs=1e-5)
     assert scores == pytest.approx(expected["scores"].cpu().numpy(), abs=1e-5)
 
-    analyzer = SceneAnalyzer(notify=pytest.fail)
-    assert analyzer.detector == "grounding-dino"
-    scene = analyzer.open(COFFEE)
+    scene = SceneAnalyzer("grounding-dino", notify=pytest.fail).open(COFFEE)
     assert {thing.noun for thing in scene.find("coffee cup")} == {"coffee cup"}
     assert scene.find("giraffe") == []
 
 
-def test_without_its_weights_there_is_one_notice_and_one_try(monkeypatch):
-    notices, online = [], []
-
-    def refuse(*_, local_files_only):
-        online.append(not local_files_only)
-        raise FileNotFoundError
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
-    assert [SceneAnalyzer(notify=notices.append).detector for _ in range(2)] == ["compact"] * 2
-    assert len(notices) == sum(online) == 1
+def test_the_default_is_compact_even_where_grounding_dino_is_at_hand(tmp_path, monkeypatch):
+    monkeypatch.setenv("IMAGGEN_BML_MODEL_GROUNDING_DINO", str(tmp_path))
+    assert SceneAnalyzer().detector == "compact"
 
 
 def test_a_misspelt_detector_is_refused():
