@@ -5,16 +5,15 @@ from pathlib import Path
 
 from bml_support.command import report
 from bml_support.errors import InputError, suggest
-from planner.conversation import Conversation
-from planner.gestures.choice import Chooser
+from planner.conversation import Conversation, Setup
 from planner.language.novelty import load_encoder
 from planner.language.parser import load_parser
-from planner.language.reader import Reader
-from planner.language.transcription import load_whisper
 from planner.llm import ChatModel
 from planner.options import GESTURES, VIEWPOINTS
+from planner.readers import BuiltinReader, ChatReader
 from planner.scene import Annotation, Picture, SceneAnalyzer
 from planner.scene import download as download_scene
+from planner.transcription import load_whisper
 from schemas.plan import Plan
 
 
@@ -35,9 +34,14 @@ class Planner:
         for name, value, valid in (("gestures", gestures, GESTURES), ("viewpoint", viewpoint, VIEWPOINTS)):
             if value not in valid:
                 raise InputError(f'{name} cannot be "{value}"; {suggest(value, valid)}')
-        self._gestures, self._viewpoint, self._notify = gestures, viewpoint, notify
-        self._llm = ChatModel(llm) if isinstance(llm, str) else llm
-        self._analyzer = SceneAnalyzer(detector, self._llm, remove_background, notify)
+        model = ChatModel(llm) if isinstance(llm, str) else llm
+        self._notify = notify
+        self._setup = Setup(
+            reader=ChatReader(model) if model and gestures != "beats" else BuiltinReader(),
+            analyzer=SceneAnalyzer(detector, model, remove_background, notify),
+            gestures=gestures,
+            viewpoint=viewpoint,
+        )
 
     def plan(
         self,
@@ -64,11 +68,9 @@ class Planner:
 
         `folder` is where the plan will be saved, and its paths are relative to that. Without it they stay as given.
         """
-        scene = self._analyzer.open(picture, objects, boxes)
-        tactful = self._gestures == "auto"
-        chooser = None if self._gestures == "beats" else Chooser(scene, self._viewpoint, tactful, self._notify)
-        reader = Reader(scene.labels, self._llm if chooser else None)
-        return Conversation(scene, reader, chooser, None if folder is None else Path(folder), self._notify)
+        talk = Conversation(self._setup, None if folder is None else Path(folder), self._notify)
+        talk.show(picture, objects=objects, boxes=boxes)
+        return talk
 
 
 def download() -> None:

@@ -44,7 +44,7 @@ def shape(thing: Thing, manner: Manner, neighbours: Sequence[Thing] = ()) -> Dep
     return _depict(silhouette, manner, others).of([thing])
 
 
-def belies(thing: Thing, name: str) -> bool:
+def contradicts(thing: Thing, name: str) -> bool:
     """Whether it is a straight bar, which the named shape is not, or is at another angle."""
     silhouette = Silhouette.from_mask(thing.mask)
     axis = elongation(silhouette)

@@ -1,1 +1,1 @@
-"""What to show, how, and when."""
+"""Step 3, choose: which ideas get a gesture, when it is made, and the BML that says so."""

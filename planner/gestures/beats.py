@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from planner.gestures.tempo import Tempo
 from planner.gestures.timing import Slot
-from planner.language.phrase import Sentence
+from planner.ideas import Sentence
+from planner.language.tempo import Tempo
 
 _SPACING = 0.44
 """Seconds at the rough tempo."""

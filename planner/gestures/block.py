@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner.gestures.intent import Need
-from planner.gestures.tempo import Tempo
 from planner.gestures.timing import Slot
-from planner.language.plain import Plain
+from planner.language.tempo import Tempo
 from schemas.plan import Behavior, Block, Constraint, Gaze, Gesture, Manual, Mark, Pointing, Speech
 from schemas.sync import GESTURE_POINTS, SyncRef
 
@@ -21,52 +20,62 @@ _BEAT_LEAD = 0.1
 _GLANCE_TURN, _GLANCE_HOLD = 0.35, 0.9
 
 
+class File(NamedTuple):
+    path: str
+    """As the plan gives it."""
+    sha256: str
+
+
 class BlockWriter:
-    def __init__(self, plain: Plain, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int]) -> None:
-        self._plain, self._tempo, self._slots, self._beats = plain, tempo, slots, beats
-        self._parts = [0, *(tempo.word_start(slot.wait.clause) for slot in slots if slot.wait)]
+    def __init__(self, text: str, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int]) -> None:
+        self._text, self._tempo, self._slots, self._beats = text, tempo, slots, beats
+        self._parts = [0, *(tempo.word_start(slot.pause.clause) for slot in slots if slot.pause)]
         """Where each speech starts."""
         words = {*beats, *(tempo.word_start(slot.intent.anchor) for slot in slots)}
         names = _Names(GESTURE_POINTS)
-        self._marks = {offset: names.fresh(plain.text[offset : offset + 40].split()[0]) for offset in sorted(words)}
+        self._marks = {offset: names.fresh(text[offset : offset + 40].split()[0]) for offset in sorted(words)}
 
-    def block(self, id: str, picture: str | None, audio: str | None) -> Block:
-        """`picture` and `audio` are paths as the plan gives them."""
+    def block(self, id: str, picture: File | None, audio: File | None) -> Block:
         timed = [*self._gestures(picture), *self._beat_gestures()]
-        behaviors = [*self._speeches(audio), *(behavior for _, behavior in sorted(timed, key=lambda pair: pair[0]))]
+        behaviors = [
+            *self._speeches(picture, audio),
+            *(behavior for _, behavior in sorted(timed, key=lambda pair: pair[0])),
+        ]
         return Block(id, tuple(behaviors), tuple(self._waits()))
 
     def _at(self, offset: int, seconds: float) -> SyncRef:
         word = self._tempo.word_start(offset)
         return SyncRef(f"s{bisect_right(self._parts, word)}", self._marks[word], round(seconds, 2))
 
-    def _speeches(self, audio: str | None) -> Iterator[Speech]:
-        """The words stay as they were written, with their emoji and markup."""
-        text, source = self._plain.original, self._plain.source
-        marked = {source(offset): name for offset, name in self._marks.items()}
-        for number, (start, end) in enumerate(pairwise([0, *map(source, self._parts[1:]), len(text)]), 1):
-            marks = tuple(Mark(name, offset - start) for offset, name in marked.items() if start <= offset < end)
-            yield Speech(id=f"s{number}", text=text[start:end].strip(), marks=marks, audio=audio)
+    def _speeches(self, picture: File | None, audio: File | None) -> Iterator[Speech]:
+        for number, (start, end) in enumerate(pairwise([*self._parts, len(self._text)]), 1):
+            marks = tuple(Mark(name, offset - start) for offset, name in self._marks.items() if start <= offset < end)
+            speech = Speech(id=f"s{number}", text=self._text[start:end].strip(), marks=marks)
+            if picture:
+                speech = replace(speech, picture=picture.path, picture_sha256=picture.sha256)
+            yield replace(speech, audio=audio.path, audio_sha256=audio.sha256) if audio else speech
 
     def _waits(self) -> Iterator[Constraint]:
         """Each later part of the speech follows the one before it, and the gesture that it waits for."""
-        waits = [(number, slot.wait) for number, slot in enumerate(self._slots) if slot.wait]
+        waits = [(number, slot.pause) for number, slot in enumerate(self._slots) if slot.pause]
         for part, (number, wait) in enumerate(waits, 1):
             start = (SyncRef(f"s{part + 1}", "start"),)
             yield Constraint("after", start, SyncRef(f"s{part}", "end"))
             yield Constraint("after", start, SyncRef(f"g{number}", "strokeStart", _up(wait.until)))
 
-    def _gestures(self, picture: str | None) -> Iterator[tuple[int, Behavior]]:
+    def _gestures(self, picture: File | None) -> Iterator[tuple[int, Behavior]]:
         targets, names = {}, _Names(())
         for number, (slot, following) in enumerate(zip_longest(self._slots, self._slots[1:]), 1):
             intent = slot.intent
             lexeme, form, note = intent.depiction
+            if picture and form.box:
+                form = replace(form, picture=picture.path, picture_sha256=picture.sha256)
             shared: dict[str, Any] = {
                 "id": f"g{number}",
                 "comment": f'"{intent.words}": {note}',
                 "mode": "BOTH_HANDS" if len(form.hands) == 2 else f"{form.hands[0].side}_HAND",
                 "sync": self._phases(slot),
-                "form": replace(form, slack=SLACK, importance=intent.importance, picture=form.box and picture),
+                "form": replace(form, slack=SLACK, importance=intent.importance),
             }
             if lexeme is None and form.hands not in targets:
                 targets[form.hands] = names.fresh(intent.noun)

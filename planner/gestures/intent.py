@@ -1,13 +1,14 @@
 """A gesture that has been chosen, and not yet timed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 from planner.forms import Depiction, Manner
+from planner.ideas import Idea
+from planner.kinds import Depict, Kind
 from planner.scene import Thing
-from schemas.pace import Phases, default_phases, natural_phases
+from schemas.pace import Phases, natural_phases
 
 _SHORT_HOLD = 0.15
 
@@ -22,9 +23,11 @@ class Need(IntEnum):
     """The words leave the property to the hands."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Intent:
-    depict: Callable[[Manner], Depiction]
+    idea: Idea
+    kind: Kind
+    depict: Depict
     """Timing may ask again, for the other hand or for less detail."""
     manner: Manner
     need: Need
@@ -48,7 +51,7 @@ class Intent:
     @cached_property
     def phases(self) -> Phases:
         lexeme, form, _ = self.depiction
-        natural, usual = natural_phases(form), default_phases(form, lexeme)
+        natural, usual = natural_phases(form), self.kind.pace(form, lexeme)
         if self.manner.quick:
             return natural._replace(hold=_SHORT_HOLD)
         stroke = max(usual.stroke - self.hurry, natural.stroke)

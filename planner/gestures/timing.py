@@ -1,11 +1,11 @@
 """Fitting gestures to the words, so that none is lost to another."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from planner.gestures.intent import Intent, Need
-from planner.gestures.tempo import Tempo
-from schemas.pace import TRAJECTORY_LEXEMES, travel_seconds
+from planner.language.tempo import Tempo
+from schemas.pace import travel_seconds
 
 MAX_WAIT = 1.0
 """Seconds for which speech may wait for a gesture."""
@@ -15,10 +15,12 @@ _NEGLIGIBLE = 0.15
 """A shortfall that the realizer's slack takes up."""
 _APART = 0.4
 """Between the strokes of two hands that each hold a pose."""
+_REVISED = 3
+"""How many gestures back a new one may change."""
 
 
 @dataclass(frozen=True)
-class Wait:
+class Pause:
     clause: int
     """The offset of the word before which the speech waits."""
     seconds: float
@@ -34,39 +36,42 @@ class Slot:
     """Roughly when its stroke starts, waits included."""
     late: float = 0.0
     """After its word."""
-    wait: Wait | None = None
+    pause: Pause | None = None
     waited: float = 0.0
     """All waits up to and including its own."""
 
 
-def lay_out(intents: Sequence[Intent], tempo: Tempo, clauses: Sequence[int]) -> list[Slot]:
-    """`clauses` are the offsets at which speech may wait, the best ones last; a recording has none."""
-    layout = _Layout(tempo, clauses)
-    slots: list[Slot] = []
-    for intent in intents:
-        slots[-3:] = layout.with_added(slots[-3:], intent)
-    return slots
+@dataclass
+class Layout:
+    """The gestures of one utterance, which are added in the order of their words."""
 
-
-@dataclass(frozen=True)
-class _Layout:
     tempo: Tempo
     clauses: Sequence[int]
+    """The offsets at which speech may wait, the best ones last. A recording has none."""
+    slots: list[Slot] = field(default_factory=list)
+    dropped: list[Intent] = field(default_factory=list)
+    """Those for which no time was found."""
 
-    def with_added(self, slots: list[Slot], intent: Intent) -> list[Slot]:
+    def add(self, intent: Intent) -> None:
+        self.slots[-_REVISED:] = self._with_added(self.slots[-_REVISED:], intent)
+
+    def _with_added(self, slots: list[Slot], intent: Intent) -> list[Slot]:
         tried = []
         for earlier, later in self._remedies(slots, intent):
             tried.append([*earlier, self._slot(earlier, later, MAX_WAIT)])
             if tried[-1][-1].late <= MAX_LATE:
                 return tried[-1]
         if intent.need is Need.OPTIONAL:
+            self.dropped.append(intent)
             return slots
         if slots[-1].intent.need is Need.OPTIONAL:
-            return self.with_added(slots[:-1], intent)
+            self.dropped.append(slots[-1].intent)
+            return self._with_added(slots[:-1], intent)
         # Rather a long pause than a gesture that seems to belong to the next thing.
         *earlier, last = min(tried, key=lambda attempt: round(attempt[-1].late, 1))
         slot = self._slot(earlier, last.intent, MAX_WAIT + max(last.late - 2 * MAX_LATE, 0))
         if slot.late > 6 * MAX_LATE and (intent.need is not Need.ESSENTIAL or not self.clauses):
+            self.dropped.append(intent)
             return slots
         return [*earlier, slot]
 
@@ -94,7 +99,7 @@ class _Layout:
         """The same gesture on its noun, if that is close and free."""
         intent = replace(slot.intent, anchor=slot.intent.earliest)
         gain = self.tempo.onset(slot.intent.anchor) - self.tempo.onset(intent.anchor)
-        if slot.wait or slot.late or gain > 1.0 or self._slot(before, intent, 0).late:
+        if slot.pause or slot.late or gain > 1.0 or self._slot(before, intent, 0).late:
             return slot
         return replace(slot, intent=intent, time=slot.time - gain)
 
@@ -108,8 +113,8 @@ class _Layout:
         if not between or not most_wait:
             return Slot(intent, word + late, late, waited=waited)
         seconds = min(late, most_wait)
-        wait = Wait(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)
-        return Slot(intent, word + late, late - seconds, wait, waited + seconds)
+        pause = Pause(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)
+        return Slot(intent, word + late, late - seconds, pause, waited + seconds)
 
 
 def _free(slot: Slot, later: Intent) -> float:
@@ -125,4 +130,4 @@ def _free(slot: Slot, later: Intent) -> float:
     if travels:
         return slot.time + phases.stroke + phases.hold + max(travels)
     # The eye follows one drawing at a time.
-    return slot.time + (phases.stroke if first.lexeme in TRAJECTORY_LEXEMES else _APART)
+    return slot.time + (phases.stroke if slot.intent.kind.draws else _APART)

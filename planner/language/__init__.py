@@ -1,1 +1,1 @@
-"""What a text says about things: phrases, the properties that they state or withhold, and their novelty."""
+"""Models and dictionaries of English, on which the readers and the scene build."""

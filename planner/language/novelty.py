@@ -1,6 +1,7 @@
 """The paper's importance score: how new a phrase is, how late in its sentence, and whether it is the object."""
 
-from functools import cache
+from collections.abc import Collection
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,36 +9,29 @@ from numpy.typing import NDArray
 
 from bml_support.errors import require
 from bml_support.models import model_file
-from planner.language.phrase import Phrase
+from planner.ideas import Phrase
 
 THRESHOLD = 0.5
 """A mere mention that scores less gets no gesture."""
-_WEIGHTS = 0.65, 0.25, 0.10
-_REMEMBERED = 1000
+_NOVELTY_WEIGHT, _LATENESS_WEIGHT, _OBJECT_WEIGHT = 0.65, 0.25, 0.10
 
 
-class Novelty:
-    def __init__(self) -> None:
-        self._earlier: dict[str, NDArray[np.float32] | None] = {}
-        """A phrase is embedded only once there is another to compare it with."""
-
-    def importance(self, words: str, phrase: Phrase) -> float:
-        """From 0 to 1, for a phrase in these words, which then count as said."""
-        parts = self._relevance(words.lower()), phrase.lateness, phrase.is_object
-        return round(float(np.dot(_WEIGHTS, parts)), 2)
-
-    def _relevance(self, words: str) -> float:
-        if words in self._earlier:
-            return 0.0
-        if not self._earlier:
-            self._earlier[words] = None
-            return 1.0
-        earlier = {said: embed(said) if vector is None else vector for said, vector in self._earlier.items()}
-        vector = embed(words)
-        self._earlier = dict([*earlier.items(), (words, vector)][-_REMEMBERED:])
-        return float(np.clip(1 - (np.stack(list(earlier.values())) @ vector).max(), 0, 1))
+def importance(words: str, phrase: Phrase, earlier: Collection[str]) -> float:
+    """From 0 to 1, for a phrase in these words after the `earlier` ones. All are in lower case."""
+    novelty = _NOVELTY_WEIGHT * _novelty(words, earlier)
+    return round(novelty + _LATENESS_WEIGHT * phrase.lateness + _OBJECT_WEIGHT * phrase.is_object, 2)
 
 
+def _novelty(words: str, earlier: Collection[str]) -> float:
+    if words in earlier:
+        return 0.0
+    if not earlier:
+        return 1.0
+    likeness = np.stack([embed(said) for said in earlier]) @ embed(words)
+    return float(np.clip(1 - likeness.max(), 0, 1))
+
+
+@lru_cache(maxsize=8192)
 def embed(words: str) -> NDArray[np.float32]:
     """MiniLM's sentence embedding, of unit length."""
     tokenizer, session = load_encoder()

@@ -2,13 +2,11 @@
 
 import asyncio
 import hashlib
-import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from bml_support.errors import InputError, require
@@ -25,7 +23,7 @@ SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 @cache
 def load_parser() -> "Language":
-    spacy = _import_spacy()
+    spacy = require("spacy", "planner")
     if find_spec(NAME):
         return spacy.load(NAME, exclude=["ner"])
     # Only the archive is cached: unpacking takes 80 ms, and one checksum then vouches for every file.
@@ -39,17 +37,6 @@ def dictionary(part: str) -> frozenset[str]:
     """Every "noun", "verb", "adj" or "adv" that the lemmatizer knows."""
     lemmatizer: Any = load_parser().get_pipe("lemmatizer")
     return frozenset(lemmatizer.lookups.get_table("lemma_index")[part])
-
-
-def _import_spacy() -> ModuleType:
-    """spaCy imports torch wherever it is installed. That takes a second, and this pipeline has no use for it."""
-    if "torch" in sys.modules:
-        return require("spacy", "planner")
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        return require("spacy", "planner")
-    finally:
-        del sys.modules["torch"]
 
 
 def _unpack(archive: Path, folder: Path) -> None:

@@ -6,10 +6,13 @@ from itertools import pairwise
 
 import pytest
 
+from bml_support.plain_text import Plain
 from planner.forms import Manner, point
 from planner.gestures.intent import Intent, Need
-from planner.gestures.tempo import Tempo
-from planner.gestures.timing import lay_out
+from planner.gestures.timing import Layout
+from planner.ideas import Idea, Told
+from planner.kinds import KINDS
+from planner.language.tempo import Tempo
 from realizer.check import check_plan
 from realizer.lexicon import Lexicon
 from realizer.schedule.scheduler import schedule
@@ -48,9 +51,24 @@ def test_speech_waits_about_a_second_at_most_at_a_clause_boundary(talk, schedule
 
 def test_the_other_hand_takes_over_where_speech_cannot_wait():
     def pointing(anchor):
-        return Intent(partial(point, (0.2, 0.5)), Manner(), Need.ESSENTIAL, "it", "it", (), anchor, anchor, 1.0)
+        return Intent(
+            idea=Idea("position", Told.WITHHELD),
+            kind=KINDS["position"],
+            depict=partial(point, (0.2, 0.5)),
+            manner=Manner(),
+            need=Need.ESSENTIAL,
+            words="it",
+            noun="it",
+            things=(),
+            anchor=anchor,
+            earliest=anchor,
+            importance=1.0,
+        )
 
-    slots = lay_out([pointing(0), pointing(5)], Tempo("here here"), clauses=[])
+    layout = Layout(Tempo("here here"), clauses=[])
+    layout.add(pointing(0))
+    layout.add(pointing(5))
+    slots = layout.slots
     assert [slot.intent.depiction.form.hands[0].side for slot in slots] == ["RIGHT", "LEFT"]
     assert slots[1].late < 0.3
 
@@ -70,7 +88,7 @@ def test_nothing_withheld_is_lost_and_nothing_collides_in_crowded_speech(talk, s
         text = "".join(clause + generator.choice([". ", ", ", " and "]) for clause in clauses[:-1]) + clauses[-1]
         plan = talk(gestures=gestures).plan(text)
         behaviors = plan.blocks[0].behaviors
-        assert " ".join(one.text for one in behaviors if isinstance(one, Speech)) == text
+        assert " ".join(one.text for one in behaviors if isinstance(one, Speech)) == Plain.of(text).text
         assert not check_plan(plan), text
         timeline = scheduled(plan)
         assert not timeline.problems, text
@@ -82,4 +100,4 @@ def test_odd_words_give_a_plan_that_reads_back_the_same(talk):
     text = 'The <roof> & its "end" -- start 3.5% 😀 né — is shaped like this; the star’s here... <!-- end -->'
     plan = Plan((talk().say(text),))
     assert parse_plan(format_plan(plan)) == plan
-    assert " ".join(one.text for one in plan.blocks[0].behaviors if isinstance(one, Speech)) == text
+    assert " ".join(one.text for one in plan.blocks[0].behaviors if isinstance(one, Speech)) == Plain.of(text).text

@@ -7,9 +7,10 @@ import sys
 import numpy as np
 import pytest
 
+from bml_support.plain_text import Plain
 from planner.forms import Manner
-from planner.gestures.depicting import depicting
-from planner.language.reader import Reader
+from planner.kinds import KINDS, Referents
+from planner.readers import BuiltinReader, Context
 from schemas import Speech
 from tests.planner.gestures.test_choice import depictions, points
 from tests.planner.masks import box, oval, thing_of
@@ -23,8 +24,8 @@ def notes(block):
 
 
 def depicted(text, things):
-    (cue,) = (cue for phrase in Reader().read(text)[0].phrases for cue in phrase.cues)
-    return depicting(cue, things, things)(Manner(quick=True))
+    (cue,) = (cue for phrase in BuiltinReader().read(text, Context())[0].phrases for cue in phrase.ideas)
+    return KINDS[cue.kind].depict(cue, Referents(things, things))(Manner(quick=True))
 
 
 @pytest.mark.parametrize(
@@ -83,19 +84,19 @@ def test_what_is_asserted_or_withheld_is_still_shown(talk, text, expected):
     [
         ("The cup is this big 😊", "The cup is this big"),
         ("The cup is *this* big.", "The cup is this big."),
-        ('The cup is "this" big :)', "The cup is this big"),
+        ("The cup is this big :)", "The cup is this big"),
         ("# The **cup** is _this_ <b>big</b>!", "The cup is this big!"),
         ("The [cup](cup.html) is this big👍🏽.", "The cup is this big."),
         ("The cup is this big ❤️ The plate is round.", "The cup is this big. The plate is round."),
         ("The cup is like this 👉 and the plate is round.", "The cup is like this and the plate is round."),
     ],
 )
-def test_emoji_and_markup_change_no_gesture_and_stay_in_the_speech(talk, decorated, plain):
+def test_emoji_and_markup_change_no_gesture_and_are_not_spoken(talk, decorated, plain):
     ours, theirs = (talk().say(text).behaviors for text in (decorated, plain))
     assert [one for one in ours if not isinstance(one, Speech)] == [
         one for one in theirs if not isinstance(one, Speech)
     ]
-    assert " ".join(one.text for one in ours if isinstance(one, Speech)) == decorated
+    assert " ".join(one.text for one in ours if isinstance(one, Speech)) == plain
 
 
 def test_no_decoration_loses_a_mark_or_a_letter(talk):
@@ -122,7 +123,7 @@ def test_no_decoration_loses_a_mark_or_a_letter(talk):
         text = " ".join("".join([*chance.choices(pieces, k=12), "cup"]).split())
         behaviors = conversation.say(text).behaviors
         speeches = [one for one in behaviors if isinstance(one, Speech)]
-        assert "".join(one.text for one in speeches).replace(" ", "") == text.replace(" ", "")
+        assert "".join(one.text for one in speeches).replace(" ", "") == Plain.of(text).text.replace(" ", "")
         marks = {(one.id, mark.id) for one in speeches for mark in one.marks}
         assert all((ref.behavior, ref.point) in marks for one in behaviors for ref in one.sync.values())
 
@@ -183,5 +184,5 @@ def test_english_beside_another_language_is_still_read(talk):
 
 
 def test_english_does_not_load_the_identifier():
-    code = "import sys; from planner.language.reader import Reader; Reader().read('Zebras graze nearby. Big red bus!')"
+    code = "import sys; from planner.readers import *; BuiltinReader().read('Zebras graze. Big red bus!', Context())"
     subprocess.run([sys.executable, "-c", f"{code}; assert 'py3langid' not in sys.modules"], check=True)

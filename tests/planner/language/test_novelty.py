@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from planner.ideas import Phrase
 from planner.language import novelty
-from planner.language.phrase import Phrase
 
 
 def phrase(**facts):
@@ -11,16 +11,14 @@ def phrase(**facts):
 
 def test_the_first_phrase_is_wholly_new_and_loads_no_model(monkeypatch):
     monkeypatch.setattr(novelty, "load_encoder", None)
-    assert novelty.Novelty().importance("the cup", phrase(lateness=0.4, is_object=True)) == 0.65 + 0.1 + 0.1
+    assert novelty.importance("the cup", phrase(lateness=0.4, is_object=True), []) == 0.65 + 0.1 + 0.1
 
 
 def test_a_repeat_scores_below_a_synonym_and_that_below_a_new_thing():
     def after_sofa(words):
-        memory = novelty.Novelty()
-        memory.importance("the sofa", phrase())
-        return memory.importance(words, phrase(lateness=0.5))
+        return novelty.importance(words, phrase(lateness=0.5), ["the sofa"])
 
-    assert after_sofa("The sofa") < after_sofa("the couch") < novelty.THRESHOLD < after_sofa("a tall lighthouse")
+    assert after_sofa("the sofa") < after_sofa("the couch") < novelty.THRESHOLD < after_sofa("a tall lighthouse")
 
 
 def test_embeddings_are_minilms_own():

@@ -1,0 +1,126 @@
+"""The things in a picture that each phrase means."""
+
+import threading
+from collections.abc import Mapping
+
+import numpy as np
+
+from planner.forms import PLACES, place_of
+from planner.grounding.colours import with_colour
+from planner.grounding.instances import by_landmark, by_measure, by_place, by_rank
+from planner.ideas import INSIDE, Idea, Phrase
+from planner.scene import Scene, Thing
+
+_OPPOSED = 0.08
+"""A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
+_VISION = threading.RLock()
+"""The vision models are shared by the whole process, and keep their work on the latest picture."""
+
+
+class View:
+    """A picture as one conversation knows it. A thing keeps its identity from one utterance to the next."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._instances: dict[str, list[Thing]] = {}
+
+    def instances(self, noun: str) -> list[Thing]:
+        if noun not in self._instances:
+            with _VISION:
+                self._instances[noun] = self.scene.find(noun)
+        return self._instances[noun]
+
+    def inventory(self) -> list[str]:
+        with _VISION:
+            return self.scene.inventory()
+
+    def prepare(self) -> None:
+        with _VISION:
+            self.scene.prepare()
+
+
+class Grounder:
+    """Finds the things of one utterance in one picture."""
+
+    def __init__(self, view: View, viewpoint: str, earlier: Mapping[Phrase, list[Thing]]) -> None:
+        """`earlier` has what earlier phrases meant in this picture, the latest last."""
+        self.view, self._viewpoint, self._earlier = view, viewpoint, earlier
+        self.meant: dict[Phrase, list[Thing]] = {}
+        """What has been found since, the latest last."""
+
+    def things(self, phrase: Phrase) -> list[Thing]:
+        """The best first; none if it is not in the picture."""
+        if phrase in self._earlier:
+            return self._earlier[phrase]
+        if phrase not in self.meant:
+            self.meant[phrase] = []  # A pronoun in its own landmark must not start this again.
+            things = self._select(phrase)
+            del self.meant[phrase]
+            self.meant[phrase] = things
+        return self.meant[phrase]
+
+    def _select(self, phrase: Phrase) -> list[Thing]:
+        selection = phrase.selection
+        if phrase.abstract:
+            return []
+        if phrase.antecedent:
+            members = [phrase.antecedent, *(phrase.antecedent.partners if phrase.plural else ())]
+            if len(members) > 1:
+                return [thing for member in members for thing in self.things(member)[: None if member.plural else 1]]
+            return self.things(phrase.antecedent)
+        if selection.end:
+            wholes = self.things(selection.whole)[:1] if selection.whole else []
+            return [self._end_of(whole, selection.end) for whole in wholes]
+        things = next(filter(None, map(self.view.instances, phrase.nouns or self._salient_nouns(phrase))), [])
+        return things and self._narrowed(things, phrase)
+
+    def _narrowed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
+        selection, last = phrase.selection, self._last_meant(things)
+        others = [thing for thing in things if thing is not last]
+        if selection.other:
+            things = others or (things if selection.other == "preferred" else [])
+        elif last and not phrase.plural:
+            things = [last, *others]
+        things = with_colour(things, selection.colours, phrase.plural, self.view.scene.picture)
+        # "The biggest window on the left" is one of all those that are there.
+        several = phrase.plural or bool(selection.extremes)
+        for place in selection.places:
+            things = things and self._placed(things, place.seen_by(self._viewpoint), selection.rank, several)
+        return by_rank(by_measure(things, selection, phrase.plural), selection.rank)
+
+    def _last_meant(self, instances: list[Thing]) -> Thing | None:
+        for phrase, things in (*reversed(self.meant.items()), *reversed(list(self._earlier.items()))):
+            if things and not phrase.plural and things[0] in instances:
+                return things[0]
+        return None
+
+    def _end_of(self, whole: Thing, end: str) -> Thing:
+        """Its top or bottom third."""
+        rows = np.flatnonzero(whole.mask.any(axis=1))
+        third = np.array_split(rows if end == "top" else rows[::-1], 3)[0]
+        mask = np.zeros_like(whole.mask)
+        mask[third] = whole.mask[third]
+        return Thing(whole.noun, self.view.scene.picture.box_of(mask), whole.score, mask)
+
+    def _placed(self, things: list[Thing], place: Idea, rank: int | None, several: bool) -> list[Thing]:
+        if place.landmark is None:
+            # "The right tower" is not the only one found, if that stands far on the left.
+            said, seen = PLACES[str(place.value)], place_of(things)
+            opposed = any((word - 0.5) * (at - 0.5) < -_OPPOSED for word, at in zip(said, seen, strict=True))
+            if len(things) == 1 and opposed and place.attributive:
+                return []
+            return by_place(things, str(place.value), rank, several)
+        if len(things) == 1 and place.value in (INSIDE, "near"):
+            return things  # Nothing to choose between, so the landmark need not be looked for.
+        landmarks = self.things(place.landmark) if place.landmark.nouns or place.landmark.antecedent else []
+        if len(landmarks) > 1 and place.landmark.antecedent:
+            landmarks = landmarks[:1]
+        return by_landmark(things, str(place.value), landmarks, several) if landmarks else things
+
+    def _salient_nouns(self, phrase: Phrase) -> list[str]:
+        """ "It looks like this", with nothing named before, is about what stands out in the picture."""
+        if not phrase.selection.salient:
+            return []
+        nouns = self.view.inventory()
+        several = [noun for noun in nouns if len(self.view.instances(noun)) > 1] if phrase.plural else []
+        return (several or nouns)[:1]

@@ -1,0 +1,27 @@
+"""How several things are laid out."""
+
+from functools import partial
+
+from planner import forms
+from planner.ideas import ARRANGEMENT, POSITION, Idea, Told
+from planner.kinds.kind import Depict, Kind, Referents, labelled
+
+
+def _depict(idea: Idea, found: Referents) -> Depict | None:
+    things = found.things
+    if idea.value in ("rows", "columns"):
+        return labelled(things, partial(forms.ranks, things, idea.value == "columns", idea.count))
+    pictured = idea.told is not Told.STATED or idea.value is None
+    if pictured and len(things) > 1 and idea.value != "pile":  # The centres of a pile look scattered.
+        return partial(forms.arrangement, things)
+    return labelled(things, partial(forms.named_arrangement, idea.value)) if isinstance(idea.value, str) else None
+
+
+KIND = Kind(
+    name=ARRANGEMENT,
+    depict=_depict,
+    draws=True,
+    pick=lambda idea, things: things,
+    collective=True,
+    carries=(POSITION,),
+)

@@ -1,0 +1,7 @@
+"""Step 1, read: from text to ideas. Everything that the planner knows about English wording is in this package."""
+
+from planner.readers.builtin import BuiltinReader
+from planner.readers.chat import ChatReader
+from planner.readers.reader import Context, Reader
+
+__all__ = ["BuiltinReader", "ChatReader", "Context", "Reader"]

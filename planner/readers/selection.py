@@ -1,0 +1,74 @@
+"""The words that pick among things of one name: "the left tower", "the biggest window", "the other red cup"."""
+
+from collections.abc import Container, Iterator
+from typing import Literal
+
+from planner.ideas import INSIDE, POSITION, Idea, Measure, Selection, Told
+from planner.readers.mentions import Mention
+from planner.readers.vocabulary import ENDS, word_set
+
+_COLOURS = {
+    **{
+        name: name
+        for name in word_set("red orange yellow gold green blue turquoise purple pink brown white grey black")
+    },
+    "golden": "gold",
+    "violet": "purple",
+    "wooden": "brown",
+    "beige": "brown",
+    "tan": "brown",
+    "gray": "grey",
+    "silver": "grey",
+    "dark": "black",
+}
+_EXTREMES: dict[Measure, tuple[str, str]] = {
+    "bulk": (
+        "big bigger biggest large larger largest huge giant main",
+        "small smaller smallest little tiny tiniest baby",
+    ),
+    "height": ("tall taller tallest", "short shorter shortest"),
+    "width": ("wide wider widest broad broadest thick thickest", "narrow narrower narrowest thin thinner thinnest"),
+    "length": ("long longer longest", ""),
+    "lowness": ("lowest", "higher highest"),
+    "nearness": (
+        "near nearer nearest closer closest front foreground",
+        "farther farthest furthest distant rear background",
+    ),
+}
+"""The words for the most and for the least of each measure."""
+_ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5, "last": -1}
+_DEPTHS = ("foreground", "background")
+
+
+def selection_of(mention: Mention, labels: Container[str]) -> Selection:
+    phrase, words = mention.phrase, mention.modifiers
+    depths = {str(idea.value) for idea in phrase.ideas if idea.value in _DEPTHS}
+    return Selection(
+        colours=tuple(_COLOURS[word] for word in words if word in _COLOURS),
+        extremes=tuple(_extremes({*words, *depths})),
+        rank=next((_ORDINALS[word] for word in words if word in _ORDINALS), None),
+        places=tuple(idea for idea in phrase.ideas if _picks_by_place(idea, mention)),
+        other=_other(mention),
+        end=next((end for end in ENDS if end in phrase.nouns and end not in labels), None),
+        whole=next((idea.landmark for idea in phrase.ideas if idea.value == INSIDE and idea.landmark), None),
+        salient=any(idea.told is not Told.STATED and not idea.negated for idea in phrase.ideas),
+    )
+
+
+def _extremes(words: set[str]) -> Iterator[tuple[Measure, int]]:
+    for measure, (most, least) in _EXTREMES.items():
+        if direction := bool(word_set(most) & words) - bool(word_set(least) & words):
+            yield measure, direction
+
+
+def _picks_by_place(idea: Idea, mention: Mention) -> bool:
+    """ "The cars are at the top" is about all of them, and picks none."""
+    if idea.kind != POSITION or idea.value in (None, *_DEPTHS) or idea.negated:
+        return False
+    return idea.attributive or not mention.phrase.plural or mention.modifiers[:1] != ["the"]
+
+
+def _other(mention: Mention) -> Literal["required", "preferred"] | None:
+    if mention.phrase.text == "one":
+        return "preferred"
+    return "required" if {"other", "another", "next"} & {*mention.modifiers, mention.head.lower_} else None

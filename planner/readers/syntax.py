@@ -1,0 +1,153 @@
+"""A parsed text, with the parser's usual slips mended, and the few questions that the rules ask of it."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from planner.language.nouns import is_concrete, is_visible, singular
+from planner.language.parser import dictionary, load_parser
+from planner.readers.vocabulary import POSTURE_VERBS, SHAPE_VERBS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
+
+NEGATIONS = {"not", "n't", "nt", "never", "no", "nor", "neither", "none", "without", "hardly", "nowhere", "instead"}
+_BREAKS = {",", ";", ":", "—", "–", "--", "(", ")", "...", "…", "while", "whereas", "because", "although", "though"}
+_VERB = re.compile(
+    f"(?:{SHAPE_VERBS}|{POSTURE_VERBS}|look|form|point|rise|stick|stretch|measure|tower|line|flie)(e?s)?"
+)
+_MOST_TOKENS = 120
+_QUOTES = str.maketrans("’‘“”", "''\"\"")
+
+
+def split_sentences(text: str) -> list[tuple[int, str]]:
+    """Each sentence and its offset. Text without full stops is cut up too, which keeps the work linear."""
+    sentences = _sentencizer()(load_parser().make_doc(text)).sents
+    pieces = (one[first : first + _MOST_TOKENS] for one in sentences for first in range(0, len(one), _MOST_TOKENS))
+    return [(piece.start_char, piece.text) for piece in pieces]
+
+
+@cache
+def _sentencizer() -> Any:
+    return load_parser().create_pipe("sentencizer")
+
+
+def parse(text: str) -> "Doc":
+    """One sentence. Offsets are those of `text`."""
+    nlp = load_parser()
+    text = text.translate(_QUOTES)
+    doc = nlp(text.lower() if text.isupper() and len(text.lower()) == len(text) else text)
+    words = list(map(_stand_in, doc))
+    if words != [token.text for token in doc]:
+        plain = nlp(type(doc)(doc.vocab, words, [bool(token.whitespace_) for token in doc]))
+        columns: list[int | str] = ["TAG", "POS", "MORPH", "HEAD", "DEP"]
+        parsed: Any = plain.to_array(columns)
+        doc = nlp.get_pipe("lemmatizer")(nlp.make_doc(doc.text).from_array(columns, parsed))
+    return doc
+
+
+def _stand_in(token: "Token") -> str:
+    """The word itself, or an unambiguous one to parse in its place."""
+    if not 0 < token.i < len(token.doc) - 1:
+        return token.text
+    if token.tag_ == "POS" and token.lower_ == "'s" and not _has_verb(token.doc) and token.doc[0].pos_ != "VERB":
+        return "is"
+    if _is_really_verb(token):
+        return "goes" if token.lower_.endswith("s") else "go"
+    if _is_really_noun(token):
+        return "cup" if singular(token.lower_) == token.lower_ else "cups"
+    return token.text
+
+
+def _has_verb(doc: "Doc") -> bool:
+    return any(is_finite(word) or (0 < word.i < len(doc) - 1 and _is_really_verb(word)) for word in doc)
+
+
+def _is_really_verb(token: "Token") -> bool:
+    """As in "the roof curves like this", which would otherwise have no verb."""
+    word, subject = token.lower_, token.nbor(-1).lower_
+    if token.pos_ not in ("NOUN", "PROPN") or token.nbor().pos_ in ("NOUN", "AUX") or token.nbor().lower_ == "of":
+        return False
+    verbal = _VERB.fullmatch(word) or (token.lemma_ in dictionary("verb") and not is_concrete(singular(word)))
+    agrees = word.endswith("s") == (singular(subject) == subject)
+    has_verb = any(is_finite(other) and other.lower_ not in ("round", "like", "down") for other in clause_of(token))
+    return bool(verbal) and agrees and is_visible(singular(subject)) and not has_verb
+
+
+def _is_really_noun(token: "Token") -> bool:
+    """As in "the orange is" and "the left sink looks"."""
+    before, after = token.nbor(-1), token.nbor()
+    if token.pos_ in ("NOUN", "PROPN", "NUM", "PRON") or not is_concrete(singular(token.lower_)):
+        return False
+    opened = before.lower_ in ("the", "a", "an") or before.tag_ in ("PRP$", "POS")
+    opened |= token.i > 1 and before.pos_ == "ADJ" and token.nbor(-2).pos_ == "DET"
+    opened |= token.i > 1 and before.lower_ in ("left", "right") and token.nbor(-2).lower_ == "the" and token.i == 2
+    opened |= before.pos_ in ("NOUN", "PROPN") and after.pos_ == "AUX" and token.pos_ != "AUX"
+    goes_on = after.pos_ in ("NOUN", "PROPN", "ADJ", "NUM") or after.lower_ in (",", "-", "one", "ones", "and")
+    verb_next = (
+        bool(_VERB.fullmatch(after.lower_)) and after.lower_.endswith("s") and not is_concrete(singular(after.lower_))
+    )
+    return opened and (
+        not goes_on or verb_next or after.lower_ in ("furthest", "farthest", "nearest", "closest", "next")
+    )
+
+
+def is_finite(token: "Token") -> bool:
+    return token.tag_ in ("VBZ", "VBP", "VBD", "MD")
+
+
+def breaks(token: "Token") -> bool:
+    return token.lower_ in _BREAKS or token.pos_ == "CCONJ" or (token.text == "-" and bool(token.whitespace_))
+
+
+def clause_of(token: "Token") -> "Span":
+    """The stretch around a word without a comma or a conjunction."""
+    doc, start, end = token.doc, token.i, token.i + 1
+    while not doc[start].is_sent_start and not breaks(doc[start - 1]):
+        start -= 1
+    while end < len(doc) and not doc[end].is_sent_start and not breaks(doc[end]):
+        end += 1
+    return doc[start:end]
+
+
+def is_negated(token: "Token") -> bool:
+    """A negation reaches to the end of its clause and on over "or", but not out of a relative clause."""
+    doc, start = token.doc, clause_of(token).start
+    if start and doc[start - 1].lower_ in ("nor", "neither"):
+        return True
+    if start > 1 and doc[start - 1].lower_ == "or":
+        start = clause_of(doc[start - 2]).start
+    for word in doc[start : token.i]:
+        if word.lower_ in NEGATIONS and word.nbor().lower_ not in (
+            "only",
+            "just",
+            "miss",
+            "doubt",
+            "far",
+            "more",
+            "less",
+            "quite",
+        ):
+            inner = word.head.dep_ in ("relcl", "acl") or word.lower_ == "without" or word.head.dep_ == "pobj"
+            scope = word if word.lower_ == "without" else word.head
+            if not inner or scope.is_ancestor(token) or scope == token:
+                return True
+    return False
+
+
+def subject_of(token: "Token") -> "Token | None":
+    """What the nearest predicate above a word is about."""
+    for node in (token, *token.ancestors):
+        roles = {child.dep_: child for child in node.children if child != token and not child.is_ancestor(token)}
+        subject = roles.get("attr") if "expl" in roles else roles.get("nsubj") or roles.get("nsubjpass")
+        if subject is not None and subject.tag_ not in ("WDT", "WP"):
+            return subject
+        if node.dep_ in ("relcl", "acl"):
+            return node.head
+    return None
+
+
+def verb_before(token: "Token") -> "Token | None":
+    """The last verb before a word in its clause."""
+    earlier = token.doc[clause_of(token).start : token.i]
+    return next((word for word in reversed(list(earlier)) if word.pos_ in ("VERB", "AUX")), None)
