@@ -3,23 +3,19 @@
 import hashlib
 import io
 import os
-import shutil
-import sqlite3
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
-import diskcache
 import numpy as np
 
 from bml_support.errors import InputError
 from bml_support.files import cache_dir
+from bml_support.store import UNUSABLE, open_store
 
 DEFAULT_LIMIT_MB = 1000
-_LOCK_WAIT_SECONDS = 2
-_UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout)
 _DAMAGED = (EOFError, ValueError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 Arrays = dict[str, Any]
@@ -33,35 +29,16 @@ def cached(key: object, compute: Callable[[], Mapping[str, Any]], compress: bool
     and include the `model_identity` of every model used. A cache that is full or read-only only costs time.
     """
     digest = hashlib.sha256(ascii(key).encode()).hexdigest()
-    with suppress(*_UNUSABLE, *_DAMAGED), _opened() as store:
+    folder, limit = cache_dir("results"), _limit_bytes()
+    with suppress(*UNUSABLE, *_DAMAGED), open_store(folder, limit) as store:
         if data := store.get(digest):
             return _unpack(data)
     arrays: Arrays = {name: np.asarray(value) for name, value in compute().items()}
     data = _pack(arrays, compress)
-    with suppress(*_UNUSABLE), _opened() as store:
+    with suppress(*UNUSABLE), open_store(folder, limit) as store:
         store.set(digest, data)
         store.cull()
     return arrays
-
-
-@contextmanager
-def _opened() -> Iterator[diskcache.Cache]:
-    """Opened for each use, since the folder may be deleted at any time."""
-    folder = cache_dir("results")
-    try:
-        with diskcache.Cache(
-            str(folder),
-            timeout=_LOCK_WAIT_SECONDS,
-            size_limit=_limit_bytes(),
-            eviction_policy="least-recently-used",
-            cull_limit=0,
-            sqlite_synchronous=0,  # Every entry has a checksum, so a power cut can do no harm.
-        ) as store:
-            yield store
-    except sqlite3.DatabaseError as error:
-        if not isinstance(error, sqlite3.OperationalError):  # The index is damaged, not merely busy or read-only.
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
 
 
 def _limit_bytes() -> int:

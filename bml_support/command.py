@@ -1,14 +1,27 @@
-"""What all commands share: one line and exit status 2 for unusable input."""
+"""What all commands share: one line and exit status 2 for unusable input, a quiet Ctrl-C, and a tuned process.
+
+Only a command may change settings of the whole process. The library leaves its host as it finds it.
+"""
 
 import atexit
 import gc
+import os
 import signal
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 import click
 
 from bml_support.errors import InputError, locate
+from bml_support.files import cache_root, remove_partial_files
+
+INTERRUPTED = 128 + signal.SIGINT
+"""The exit status after Ctrl-C."""
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def report(message: object) -> None:
@@ -25,15 +38,15 @@ class Command(click.Command):
         super().__init__(*args, **kwargs)
         self.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 110}
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Importing models makes many objects and little garbage. Searching them takes a fifth of a short run.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # Unwind, so that no partial file is left.
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        if args is None:  # Otherwise another program calls the command, and the process is that program's.
+            tune_process()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, _stop_at_once)
         try:
-            sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}) or 0)
+            sys.exit(super().main(args, *more, **{**options, "standalone_mode": False}) or 0)
         except click.Abort:
-            sys.exit(130)
+            sys.exit(INTERRUPTED)
         except click.ClickException as error:
             report(locate(error.format_message(), self.name, None))
         except InputError as error:
@@ -41,3 +54,33 @@ class Command(click.Command):
         except OSError as error:
             report(locate(error.strerror or str(error), error.filename, None))
         sys.exit(2)
+
+
+def tune_process() -> None:
+    """Make the libraries quick, quiet and private. Call this before they are imported; the user's own settings stay."""
+    settings = {
+        "ORT_DISABLE_TELEMETRY": "1",
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+        "TRANSFORMERS_VERBOSITY": "error",
+        "JAX_COMPILATION_CACHE_DIR": str(cache_root() / "jax"),
+        "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0.05",
+        "NUMBA_CACHE_DIR": str(cache_root() / "numba"),
+    }
+    if "OMP_WAIT_POLICY" not in os.environ:
+        # By default torch's idle threads spin for milliseconds after every operation. With one core taken by another
+        # program, the thread that has work then waits behind one that only spins, and a run takes many times as long.
+        settings["GOMP_SPINCOUNT"] = "1000"  # GNU's OpenMP, on Linux: rounds.
+        settings["KMP_BLOCKTIME"] = "0"  # LLVM's and Intel's: milliseconds.
+    for name, value in settings.items():
+        os.environ.setdefault(name, value)
+    # Importing models makes many objects and little garbage. Searching them takes a fifth of a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
+def _stop_at_once(number: int, frame: FrameType | None) -> None:
+    """No exception is raised: within an import or a native library's call, one ends in a traceback or an abort."""
+    remove_partial_files()
+    with suppress(OSError, RuntimeError, ValueError):
+        sys.stdout.flush()
+    os._exit(128 + number)

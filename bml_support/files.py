@@ -2,7 +2,9 @@
 
 import errno
 import os
+import re
 import shutil
+import stat
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,20 +15,59 @@ from typing import BinaryIO
 from platformdirs import user_cache_path
 
 from bml_support.errors import InputError
+from bml_support.text import decode_text
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+_OPENING_BYTES = 65_536
+"""How much of a file is read to tell its kind."""
+_partial_files: set[Path] = set()
+
+
+def cache_root() -> Path:
+    """`IMAGGEN_BML_CACHE` moves it. Anything in it may be deleted at any time."""
+    return Path(os.environ.get("IMAGGEN_BML_CACHE") or user_cache_path("imaggen-bml"))
 
 
 def cache_dir(name: str) -> Path:
-    """A folder of the cache, which `IMAGGEN_BML_CACHE` moves. Anything in it may be deleted at any time."""
-    folder = Path(os.environ.get("IMAGGEN_BML_CACHE") or user_cache_path("imaggen-bml")) / name
+    """A folder of the cache, made if need be."""
+    folder = cache_root() / name
     with suppress(OSError):  # A cache that cannot be written only costs time.
         folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
+def path_from(folder: Path, path: Path) -> str:
+    """How a file in `folder` refers to `path`: relatively, unless that is on another Windows drive."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        return path.resolve().as_posix()
+
+
+def is_read_only(path: Path) -> bool:
+    """The mode counts too, since an administrator has access to every file."""
+    writable = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+    return not (path.stat().st_mode & writable and os.access(path, os.W_OK))
+
+
+def holds_xml(path: Path, element: str) -> bool:
+    """Whether the file is XML, well formed or not, with this element near its start."""
+    try:
+        with path.open("rb") as file:
+            opening = decode_text(file.read(_OPENING_BYTES))
+    except (OSError, InputError):
+        return False
+    return opening.lstrip().startswith("<") and bool(re.search(rf"<(\w+:)?{element}[\s/>]", opening))
+
+
+def check_xml_kind(output: Path, element: str, kind: str) -> None:
+    """Refuse to replace a file that is not of the `kind` about to be written, which has this element."""
+    if output.is_file() and output.stat().st_size and not holds_xml(output, element):
+        raise InputError(f"this file is not {kind}, and would be overwritten; choose another output", output)
+
+
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Refuse, before any work is done, an output that is a folder or would replace an input."""
+    """Refuse, before any work is done, an output that is a folder, is read-only or would replace an input."""
     sources = [path for path in inputs if path.exists()]
     for output in outputs:
         _check_replaceable(output)
@@ -41,8 +82,11 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_name(f".partial-{uuid.uuid4().hex[:12]}{path.suffix}")
+    _partial_files.add(temporary)
     try:
         yield temporary
+        with suppress(OSError):  # There may be no old file, and some disks have no modes.
+            shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
         if error.errno in _CANNOT_WRITE and Path(error.filename or temporary).parent == target.parent:
@@ -51,6 +95,14 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+        _partial_files.discard(temporary)
+
+
+def remove_partial_files() -> None:
+    """For a process that is about to end without unwinding."""
+    for path in list(_partial_files):
+        with suppress(OSError):
+            path.unlink()
 
 
 def write_together(writers: Mapping[Path, Callable[[BinaryIO], object]]) -> None:
@@ -70,3 +122,5 @@ def write_together(writers: Mapping[Path, Callable[[BinaryIO], object]]) -> None
 def _check_replaceable(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise InputError(f"this is a {'folder' if path.is_dir() else 'device or a pipe'}; name a file to write", path)
+    if path.exists() and is_read_only(path):
+        raise InputError("this file is read-only; choose another output", path)

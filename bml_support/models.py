@@ -62,6 +62,12 @@ def model_identity(job: str) -> str:
     return f"{model.name}@{_commit(model)}"
 
 
+def chosen_identity(job: str) -> str:
+    """As `model_identity`, but the same before and after a branch is first downloaded."""
+    model = chosen_model(job)
+    return model_identity(job) if _is_folder(model.name) else "@".join(model)
+
+
 def file_identity(*paths: Path) -> str:
     """For cache keys: text that changes when one of these files is edited, replaced or removed."""
     states = [(str(path.resolve()), path.exists() and (path.stat().st_size, path.stat().st_mtime_ns)) for path in paths]

@@ -1,15 +1,15 @@
 """Planning a list of pictures and texts, with the models loaded once."""
 
-import hashlib
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import planner
+from bml_support import receipts
 from bml_support.command import report
 from bml_support.errors import locate
-from bml_support.files import check_outputs, replacing
+from bml_support.files import path_from, replacing
+from bml_support.models import MODELS, chosen_identity
 from planner.items import Item, read_items
 from schemas import InputError, format_plan
 
@@ -18,48 +18,86 @@ def run_batch(listing: Path, folder: Path, objects: Path | None, settings: dict[
     """Write one plan an item, and return how many items failed. `objects` serves those that name none."""
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file; a batch needs a folder to write to", folder)
-    items = read_items(listing, objects)
-    line = None
-    warm = planner.Planner(**settings, notify=lambda message: report(locate(message, listing, line)))
-    digest = cache(_digest)
-    failures = 0
-    for number, item in enumerate(items, 1):
-        line, progress = item.line, f"[{number}/{len(items)}]"
-        try:
-            if isinstance(item, InputError):
-                raise InputError(item.message)
-            path = folder / f"{item.name}.xml"
-            check_outputs([path], [listing, *item.files])
-            # The stamp is part of the plan, so the two cannot disagree after a kill, nor after an edit of the list.
-            facts = item.text, item.boxes, [(file.name, digest(file)) for file in item.files], sorted(settings.items())
-            stamp = f"<!-- inputs {_hash(repr((facts, version('imaggen-bml'))).encode())} -->\n"
-            done = path.exists() and stamp.encode().strip() in path.read_bytes()
-            if not done:
-                _write(warm, item, path, stamp)
-            report(f"{progress} {path}{' is already planned' if done else ''}")
-        except InputError as error:
-            failures += 1
-            report(f"{progress} {locate(str(error), listing, line)}")
-    if failures:
-        report(f"{failures} of {len(items)} items failed")
-    return failures
+    return _Batch(listing, folder, objects, settings).run()
 
 
-def _write(warm: "planner.Planner", item: Item, path: Path, stamp: str) -> None:
-    plan = warm.plan(
-        item.picture, item.text, audio=item.audio, objects=item.objects, boxes=item.boxes, folder=path.parent
-    )
-    with replacing(path) as partial:
-        partial.write_text(format_plan(plan) + stamp, encoding="utf-8")
+class _Batch:
+    def __init__(self, listing: Path, folder: Path, objects: Path | None, settings: dict[str, Any]) -> None:
+        self._listing, self._folder = listing, folder
+        self._items = read_items(listing, objects)
+        self._line: int | None = None
+        self._planner = planner.Planner(**settings, notify=lambda text: report(locate(text, listing, self._line)))
+        self._settings = sorted(settings.items()), [chosen_identity(job) for job in MODELS]
+        self._hash = cache(_content_hash)
+        self._reserved = {self._usual_path(item).resolve() for item in self._items if isinstance(item, Item)}
+        """The names that belong to items, so that no other item steps aside onto one."""
+        self._plans: dict[Path, str] = {}
+        """The plan of each item so far, and the fingerprint of its inputs."""
+
+    def run(self) -> int:
+        for number, item in enumerate(self._items, 1):
+            self._line = item.line
+            try:
+                if isinstance(item, InputError):
+                    raise InputError(item.message)
+                outcome = self._plan(item)
+            except InputError as error:
+                outcome = locate(str(error), self._listing, item.line)
+            report(f"[{number}/{len(self._items)}] {outcome}")
+        self._review_earlier_plans()
+        if failures := len(self._items) - len(self._plans):
+            report(f"{failures} of {len(self._items)} items failed")
+        return failures
+
+    def _usual_path(self, item: Item) -> Path:
+        return self._folder / f"{item.name}.xml"
+
+    def _plan(self, item: Item) -> str:
+        """Returns what to tell the user."""
+        files = [(path_from(self._folder, file), self._hash(file)) for file in item.files]
+        inputs = receipts.fingerprint(item.text, item.boxes, files, self._settings)
+        usual = self._usual_path(item)
+        self._reserved.discard(usual.resolve())
+        candidates = (self._folder / f"{stem}.xml" for stem in receipts.numbered_stems(item.name))
+        path = receipts.free_path(candidates, self._reserved, inputs)
+        self._reserved |= {usual.resolve(), path.resolve()}
+        if receipts.is_made_from(path, inputs):
+            outcome = f"{path} is already planned{'' if receipts.is_untouched(path) else ', and your edit is kept'}"
+        else:
+            path = self._write(item, path)
+            receipts.record([path], inputs, self._listing)
+            outcome = str(path) if path == usual else receipts.kept_notice(usual, path)
+        self._plans[path] = inputs
+        return outcome
+
+    def _write(self, item: Item, path: Path) -> Path:
+        """Returns where the plan is: a folder that came from another computer may hold this very plan already."""
+        plan = self._planner.plan(
+            item.picture, item.text, audio=item.audio, objects=item.objects, boxes=item.boxes, folder=self._folder
+        )
+        data, usual = format_plan(plan).encode(), self._usual_path(item)
+        if usual.is_file() and usual.read_bytes() == data:
+            return usual
+        with replacing(path) as partial:
+            partial.write_bytes(data)
+        return path
+
+    def _review_earlier_plans(self) -> None:
+        """Of this list's plans that no row gives now, remove untouched copies of a present plan, and name the rest."""
+        present = set(self._plans.values())
+        for path in sorted(self._folder.glob("*.xml")):
+            receipt = None if path.resolve() in self._reserved else receipts.receipt_of(path)
+            if receipt is None or receipt.source != str(self._listing.resolve()):
+                continue
+            if receipt.inputs in present and receipts.may_replace(path):
+                path.unlink()
+                report(f"{path} is removed: the plan of its row now has another name")
+            else:
+                report(f"{path} is from an earlier run, and no row of the list gives it now")
 
 
-def _digest(path: Path) -> str:
+def _content_hash(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return receipts.content_hash(path)
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
-
-
-def _hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,15 +1,15 @@
 """bml-plan."""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import planner
-from bml_support.command import Command, report
-from bml_support.files import check_outputs, replacing
+from bml_support.command import INTERRUPTED, Command, report
+from bml_support.files import check_outputs, check_xml_kind, replacing
+from bml_support.typed_lines import TypedLines
 from planner.options import GESTURES, VIEWPOINTS
 from schemas import InputError, format_block, format_plan
 
@@ -78,31 +78,53 @@ def main(
         raise click.UsageError('--audio is one recording, so TEXT cannot be "-"')
     _check_outputs(output, explain, [path for path in (image, audio, objects) if path])
 
-    folder = output and output.parent
-    talk = planner.Planner(**settings).conversation(image, objects=objects, boxes=boxes, folder=folder)
-    pieces = _stream(talk) if text == "-" else iter([format_plan(talk.plan(text, audio))])
-    if output:
-        with replacing(output) as partial:
-            partial.write_text("".join(pieces), encoding="utf-8")
-            _explain(talk, explain)
-    else:
-        for piece in pieces:
-            _explain(talk, explain)
-            click.echo(piece.encode(), nl=False)
-    return 0
+    def begin() -> "Conversation":
+        folder = output and output.parent
+        return planner.Planner(**settings).conversation(image, objects=objects, boxes=boxes, folder=folder)
+
+    if text != "-":
+        talk = begin()
+        _write([format_plan(talk.plan(text, audio))], output, talk, explain)
+        return 0
+    with TypedLines() as lines:
+        talk = begin()
+        talk.warm_up()
+        blocks = _write(_answers(talk, lines), output, talk, explain)
+    if output and not blocks and not lines.interrupted:
+        raise InputError("standard input had nothing to say, so this file was not written", output)
+    return INTERRUPTED if lines.interrupted else 0
 
 
 def _check_outputs(output: Path | None, explain: Path | None, inputs: list[Path]) -> None:
     check_outputs(filter(None, (output, explain)), inputs)
+    if output:
+        check_xml_kind(output, "bml", "a BML plan")
     if explain and explain.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise InputError("--explain writes a picture: end its name in .png, .jpg or .webp", explain)
     if explain and output and explain.resolve() == output.resolve():
         raise InputError("the plan and --explain need a file each", output)
 
 
-def _stream(talk: "Conversation") -> Iterator[str]:
-    talk.warm_up()
-    for number, line in enumerate(sys.stdin.buffer, 1):
+def _write(pieces: Iterable[str], output: Path | None, talk: "Conversation", explain: Path | None) -> int:
+    """Each piece is out as soon as it is made, and an old file stays until there is one. Returns how many came."""
+    count = 0
+    for count, piece in enumerate(pieces, 1):
+        if output is None:
+            _explain(talk, explain)
+            click.echo(piece.encode(), nl=False)
+        elif count == 1:
+            with replacing(output) as partial:
+                partial.write_bytes(piece.encode())
+                _explain(talk, explain)
+        else:
+            with output.open("ab") as file:
+                file.write(piece.encode())
+            _explain(talk, explain)
+    return count
+
+
+def _answers(talk: "Conversation", lines: Iterable[bytes]) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
         try:
             if line.strip():
                 yield format_block(talk.say(line.decode(errors="surrogateescape")), one_line=True) + "\n"

@@ -1,19 +1,23 @@
 """A batch's list: CSV with a header, or JSON Lines."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
 from bml_support.errors import InputError
+from bml_support.text import read_text
 
 MAX_LIST_BYTES = 100_000_000
 _COLUMNS = ("picture", "text", "audio", "objects", "box", "name")
 _ALIASES = {"image": "picture", "photo": "picture", "sentence": "text", "caption": "text", "boxes": "box"}
+_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|avif|gif|bmp|tiff?)$", re.IGNORECASE)
+_SENTENCE_ENDS = (".", "!", "?", "…")
+_MOST_WORDS_IN_A_NAME = 4
 
 Row = dict[str, Any]
 
@@ -36,12 +40,7 @@ class Item:
 
 def read_items(path: Path, objects: Path | None = None) -> list[Item | InputError]:
     """An item that cannot be used is an error in its place. Paths are relative to the list."""
-    if path.stat().st_size > MAX_LIST_BYTES:
-        raise InputError(f"a list may have {MAX_LIST_BYTES // 10**6} MB at most", path)
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError('the list is not UTF-8 text; in a spreadsheet, save it as "CSV UTF-8"', path) from error
+    text = read_text(path, MAX_LIST_BYTES)
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{")
     items: list[Item | InputError] = []
     names: set[str] = set()
@@ -88,23 +87,71 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, Row | str]]:
             if "picture" in header and {"text", "audio"} & set(header):
                 if twice := next((name for name in _COLUMNS if header.count(name) > 1), None):
                     raise InputError(f"two columns give the {twice}", path, skipped + 1)
-                yield from _csv_body("\n".join(lines[skipped + 1 :]), header, delimiter, path, skipped + 2)
+                yield from _Table(lines, header, delimiter).rows(skipped + 1)
                 return
     raise InputError("the list needs a header row that names a picture column, and a text or audio column", path)
 
 
-def _csv_body(text: str, header: list[str], delimiter: str, path: Path, first: int) -> Iterator[tuple[int, Row | str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t")
-    named, line = max(index for index, name in enumerate(header) if name) + 1, first
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells[named:])):
-                yield line, f'the row has more cells than the header; put quotes round a text with a "{delimiter}"'
+@dataclass(frozen=True)
+class _Table:
+    """Delimited text, read a row at a time, so that a stray quote cannot swallow the rows after it."""
+
+    lines: list[str]
+    header: list[str]
+    delimiter: str
+
+    def rows(self, start: int) -> Iterator[tuple[int, Row | str]]:
+        """From the line with this index on. Each row comes with its line's number."""
+        while start < len(self.lines):
+            cells, length = self._cells(start)
+            if cells is None:
+                yield start + 1, "the row's quotes do not match, or it is too long"
             elif any(map(str.strip, cells)):
-                yield line, dict(zip(header, cells, strict=False))
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"the row's quotes do not match, or it is too long: {error}", path, line) from error
+                yield start + 1, self._row(cells, self.lines[start])
+            start += length
+
+    def _cells(self, start: int) -> tuple[list[str] | None, int]:
+        """A row's cells, if it can be read, and how many lines it takes."""
+        later = (self.lines[index] for index in range(start + 1, len(self.lines)))
+        lines = chain([self.lines[start]], takewhile(lambda line: not self._begins_row(line), later))
+        # A space after a closing quote is a slip of the hand, which the strict reader would refuse.
+        ended = (re.sub(rf'(?<!")" +(?={re.escape(self.delimiter)}|$)', '"', line) + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        try:
+            return next(reader), reader.line_num
+        except csv.Error:
+            # Between tabs, quotes are often just text.
+            return self.lines[start].split("\t") if self.delimiter == "\t" else None, 1
+
+    def _begins_row(self, line: str) -> bool:
+        """Whether a picture's name stands in its column, and not because a quoted text ends on this line."""
+        cells, column = line.split(self.delimiter), self.header.index("picture")
+        if column > 0 and line.count('"') % 2 and not line.lstrip().startswith('"'):
+            return False
+        return len(cells) > max(column, 1) and bool(_PICTURE_NAME.search(cells[column].strip(' "')))
+
+    def _row(self, cells: list[str], line: str) -> Row | str:
+        advice = f'put quotes round a text with a "{self.delimiter}"'
+        named = max(index for index, name in enumerate(self.header) if name) + 1
+        if any(map(str.strip, cells[named:])):
+            return f"the row has more cells than the header; {advice}"
+        if "text" in self.header[: len(cells) - 1]:
+            column = self.header.index("text")
+            if self._is_split(cells[column], cells[column + 1], line):
+                return f"the text seems to run on into the {self.header[column + 1]} column; {advice}"
+        return dict(zip(self.header, cells, strict=False))
+
+    def _is_split(self, text: str, after: str, line: str) -> bool:
+        """Whether the text's own comma or semicolon was taken for the end of its cell."""
+        if self.delimiter not in ",;" or not text or not after.strip() or text.endswith(_SENTENCE_ENDS):
+            return False
+        if f"{text}{self.delimiter} {after}" not in line:
+            return f"{text},{after}" in line and text[-1].isdigit() and bool(re.match(r"\d{3} \w", after))
+        spaces_every_cell = line.count(self.delimiter) > 1 and not re.search(
+            rf"{self.delimiter}[^ {self.delimiter}]", line
+        )
+        is_prose = after.rstrip().endswith(_SENTENCE_ENDS) or len(after.split()) > _MOST_WORDS_IN_A_NAME
+        return is_prose or not (spaces_every_cell or Path(after).suffix)
 
 
 def _item(row: Row | str, number: int, line: int, folder: Path, objects: Path | None) -> Item:

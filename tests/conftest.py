@@ -12,6 +12,7 @@ from schemas.names import BML_NAMESPACE, FORM_NAMESPACE, FORM_TYPE
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     os.environ["IMAGGEN_BML_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["IMAGGEN_BML_STATE"] = str(tmp_path_factory.mktemp("state"))
 
 
 @pytest.fixture(scope="session")

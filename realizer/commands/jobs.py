@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 import realizer
+from bml_support import receipts
 from bml_support.command import report
-from bml_support.files import cache_dir, check_outputs, write_together
+from bml_support.files import check_outputs, check_xml_kind, holds_xml, write_together
+from bml_support.models import MODELS, chosen_identity, file_identity
 from realizer.output import VideoOptions, check_suffix, writer
 from schemas import InputError, Plan, parse_plan, read_plan
 from schemas.reader.stream import split_stream
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
 
 _STDIN = Path("<stdin>")
 _FEEDBACK = ".feedback.xml"
+_FEEDBACK_ELEMENT = "feedback"
+_PLAN_SUFFIXES = (".npz", ".wav", ".mp4")
+_LIVE_SUFFIXES = (".npz", ".wav")
+
+Outputs = dict[Path, str]
+"""The files to write, each with the suffix of its format, or with "" if its own name tells that."""
 
 
 class Jobs:
@@ -32,7 +40,10 @@ class Jobs:
         """`settings` are the `Realizer`'s arguments."""
         self._settings, self._video, self._strict = settings, video, strict
         self._suffixes = [_FEEDBACK if name == "feedback" else f".{name}" for name in dict.fromkeys(formats)]
-        self._inputs = [path for path in (settings["base"], settings["body"], *settings["lexicons"]) if path]
+        values = chain.from_iterable(value if isinstance(value, tuple) else [value] for value in settings.values())
+        self._inputs = [value for value in values if isinstance(value, Path) and not value.is_dir()]
+        self._taken: set[Path] = set()
+        """The outputs of a batch's earlier plans, resolved."""
 
     @cached_property
     def _realizer(self) -> Realizer:
@@ -46,34 +57,35 @@ class Jobs:
             for output in outputs:
                 check_suffix(output)
         else:
-            outputs = self._outputs(plan, where if isinstance(where, Path) else None)
+            outputs = self._name_outputs(plan, where if isinstance(where, Path) else None)
         outputs |= {feedback: _FEEDBACK} if feedback else {}
         check_outputs(outputs, [*plan.files, *self._inputs])
-        status = self._write(self._realizer.realize(plan), outputs)
+        if feedback:
+            check_xml_kind(feedback, _FEEDBACK_ELEMENT, "BML feedback")
+        status = self._write(self._realizer.realize(plan), outputs, inputs="")
         if not status and not where:
             report(f"wrote {', '.join(map(str, outputs))}")
         return status
 
     def many(self, paths: list[Path], folder: Path | None) -> int:
-        places = Counter((folder or path.resolve().parent) / path.stem for path in dict.fromkeys(paths))
+        # A pattern such as *.xml also matches the feedback that an earlier run wrote.
+        plans = [path for path in paths if not (path.name.endswith(_FEEDBACK) and holds_xml(path, _FEEDBACK_ELEMENT))]
+        if not plans:
+            raise InputError("these files are all feedback, and none is a plan")
+        places = Counter((folder or path.resolve().parent) / path.stem for path in dict.fromkeys(plans))
         if clash := next((place for place, count in places.items() if count > 1), None):
             raise InputError(f"two plans are named {clash.name}, and their outputs would replace each other")
         _ = self._realizer  # A bad option stops the batch, not each plan.
         status = 0
-        for number, path in enumerate(paths, start=1):
+        for number, path in enumerate(dict.fromkeys(plans), start=1):
             try:
                 plan = read_plan(path)
-                outputs = self._outputs(plan, folder)
-                check_outputs(outputs, [*paths, *plan.files, *self._inputs])
-                done = self._receipt(plan, outputs).exists()
-                report(f"[{number}/{len(paths)}] {path}{': already done' if done else ''}")
-                if done:
-                    continue
-                if failed := self._write(self._realizer.realize(plan), outputs):
-                    status = max(status, failed)
-                else:
-                    with suppress(OSError):
-                        self._receipt(plan, outputs).touch()
+                outputs, inputs = self._name_outputs(plan, folder), self._fingerprint(plan)
+                self._taken.update(output.resolve() for output in outputs)
+                done = all(receipts.is_made_from(output, inputs) for output in outputs)
+                report(f"[{number}/{len(places)}] {path}{': already done' if done else ''}")
+                if not done:
+                    status = max(status, self._write(self._realizer.realize(plan), outputs, inputs))
             except InputError as error:
                 report(error)
                 status = 2
@@ -83,15 +95,11 @@ class Jobs:
         """Prints each block's files on one line, once they are whole."""
         self._realizer.warm_up()
         conversation, status = self._realizer.conversation(), 0
-        names: Counter[str] = Counter()
         for text in split_stream(lines):
             try:
                 plan = parse_plan(text, _STDIN)
-                names[(name := re.sub(r"[^\w-]", "_", plan.blocks[0].id)[:100]).lower()] += 1
-                stem = name if names[name.lower()] == 1 else f"{name}.{names[name.lower()]}"
-                outputs = {folder / f"{stem}{suffix}": suffix for suffix in self._suffixes or (".npz", ".wav")}
-                check_outputs(outputs, [*plan.files, *self._inputs])
-                if failed := self._write(conversation.realize(plan), outputs):
+                outputs = self._name_take(plan.blocks[0].id, folder)
+                if failed := self._write(conversation.realize(plan), outputs, inputs=None):
                     status = max(status, failed)
                 else:
                     click.echo("\t".join(map(str, outputs)))
@@ -100,17 +108,32 @@ class Jobs:
                 status = status or int(self._strict)
         return status
 
-    def _outputs(self, plan: Plan, folder: Path | None) -> dict[Path, str]:
-        """The files that nobody named, and their suffixes. One that would replace an input steps aside."""
+    def _name_outputs(self, plan: Plan, folder: Path | None) -> Outputs:
+        """The files that nobody named. One that would replace an input or a user's file steps aside."""
         source = plan.source if plan.source and plan.source != _STDIN else Path("plan.xml")
-        inputs = {path.resolve() for path in (*plan.files, *self._inputs)}
+        folder = folder or source.parent
+        read = {path.resolve() for path in (*plan.files, *self._inputs)}
         outputs = {}
-        for suffix in self._suffixes or (".npz", ".wav", ".mp4"):
-            path = (folder or source.parent) / f"{source.stem}{suffix}"
-            outputs[path.with_name(f"{source.stem}.realized{suffix}") if path.resolve() in inputs else path] = suffix
+        for suffix in self._suffixes or _PLAN_SUFFIXES:
+            stems = chain([source.stem], receipts.numbered_stems(f"{source.stem}.realized"))
+            candidates = (folder / f"{stem}{suffix}" for stem in stems)
+            path = receipts.free_path((path for path in candidates if path.resolve() not in read), self._taken)
+            if path != (usual := folder / f"{source.stem}{suffix}") and not path.exists():
+                report(receipts.kept_notice(usual, path))
+            outputs[path] = suffix
         return outputs
 
-    def _write(self, performance: Performance, outputs: Mapping[Path, str]) -> int:
+    def _name_take(self, block_id: str, folder: Path) -> Outputs:
+        """A live block cannot be made again, so its files never replace any."""
+        name = re.sub(r"[^\w-]", "_", block_id)[:100]
+        takes = (
+            {folder / f"{stem}{suffix}": suffix for suffix in self._suffixes or _LIVE_SUFFIXES}
+            for stem in receipts.numbered_stems(name)
+        )
+        return next(take for take in takes if not any(map(os.path.lexists, take)))
+
+    def _write(self, performance: Performance, outputs: Outputs, inputs: str | None) -> int:
+        """`inputs` is the fingerprint for the receipts. None leaves none, so no later run replaces the files."""
         from realizer.output.feedback import format_feedback
 
         for problem in performance.problems:
@@ -123,11 +146,21 @@ class Jobs:
             elif not failed:
                 writers[path] = writer(performance, path, self._video, report)
         write_together(writers)
+        if inputs is not None:
+            receipts.record(writers, "" if failed else inputs)
         return int(failed)
 
-    def _receipt(self, plan: Plan, outputs: Iterable[Path]) -> Path:
-        """A file that exists only if these very outputs were made from these very inputs and options."""
-        paths = [path.resolve() for path in (*plan.files, *self._inputs, *outputs)]
-        files = [(path, path.exists() and (path.stat().st_size, path.stat().st_mtime_ns)) for path in paths]
-        key = repr((files, sorted(self._settings.items()), self._video, self._strict))
-        return cache_dir("receipts") / hashlib.sha256(key.encode()).hexdigest()
+    def _fingerprint(self, plan: Plan) -> str:
+        """Of all that the plan's outputs depend on."""
+        named = [getattr(behavior, "voice", None) for block in plan.blocks for behavior in block.behaviors]
+        voices = sorted({voice for voice in (self._settings.get("voice"), *named) if voice})
+        # A voice that is a file has its settings beside it. A plan may name one from its own folder.
+        names = [f"{voice}{ending}" for voice in voices for ending in ("", ".json")]
+        voice_files = [path for name in names for path in (Path(name).expanduser(), plan.resolve(name))]
+        return receipts.fingerprint(
+            file_identity(*plan.files, *self._inputs, *voice_files),
+            [chosen_identity(job) for job in MODELS],
+            sorted(self._settings.items()),
+            self._video,
+            self._strict,
+        )

@@ -1,14 +1,14 @@
 """bml-realize."""
 
-import io
+import codecs
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from bml_support.command import Command
+from bml_support.command import INTERRUPTED, Command
+from bml_support.typed_lines import TypedLines
 from realizer.commands.jobs import Jobs
 from realizer.commands.options import PATH, performer_options
 from realizer.motion.solvers import SOLVERS
@@ -69,5 +69,10 @@ def main(
         paths = [Path(plan) for plan in plans]
         return jobs.many(paths, folder) if len(paths) > 1 else jobs.one(paths[0], folder or named, feedback)
     if folder:
-        return jobs.live(io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "surrogateescape"), folder)
-    return jobs.one(sys.stdin.buffer.read(), named, feedback)
+        with TypedLines() as lines:
+            status = jobs.live(codecs.iterdecode(lines, "utf-8-sig", "surrogateescape"), folder)
+    else:
+        with TypedLines() as lines:
+            source = b"".join(lines)
+        status = jobs.one(source, named, feedback)
+    return INTERRUPTED if lines.interrupted else status

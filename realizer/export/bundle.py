@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from bml_support import receipts
 from bml_support.errors import InputError, Problem
 from bml_support.files import check_outputs, replacing
 
@@ -19,11 +20,16 @@ class Bundle:
     """What could not be carried over."""
 
     def save(self, folder: Path | str, inputs: Iterable[Path] = ()) -> None:
-        """Write every file or none, and never over one of the `inputs`."""
+        """Write every file or none, and never over one of the `inputs`, a user's own file or an edited one."""
         if Path(folder).exists() and not Path(folder).is_dir():
             raise InputError("this is a file; name a folder to write in", folder)
         paths = [Path(folder, name) for name in self.files]
         check_outputs(paths, inputs)
+        # The files refer to each other by name, so none can step aside.
+        for path, text in zip(paths, self.files.values(), strict=True):
+            if not receipts.may_replace(path) and path.read_bytes() != text.encode():
+                raise InputError("this is your own file, or was edited; move it, or export to another folder", path)
         with ExitStack() as stack:
             for path, text in zip(paths, self.files.values(), strict=True):
-                stack.enter_context(replacing(path)).write_text(text, encoding="utf-8")
+                stack.enter_context(replacing(path)).write_bytes(text.encode())
+        receipts.record(paths)

@@ -1,9 +1,14 @@
 """bml-plan, as users run it."""
 
+import fcntl
 import json
 import shutil
+import signal
 import subprocess
 import sys
+import termios
+import time
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -116,6 +121,86 @@ def test_a_batch_goes_on_past_bad_items_and_redoes_only_what_is_missing_or_chang
     assert [forms(read_plan(f"plans/{name}.xml"))[0].object for name in "bc"] == ["star", "gizmo"]
 
 
+def plan_batch(run, *rows):
+    Path("list.csv").write_text("\n".join(["picture,text,name", *rows]))
+    return run("--batch", "list.csv", "-o", "plans", "--gestures", "beats")
+
+
+def plans():
+    return {path.name: path.read_text() for path in Path("plans").iterdir()}
+
+
+def test_a_batch_keeps_a_hand_written_plan_and_resumes_beside_it(run):
+    Path("plans").mkdir()
+    Path("plans/roof.xml").write_text("mine")
+    assert "roof.xml is your own file" in plan_batch(run, "drawing.png,Hello.,roof").stderr
+    assert plan_batch(run, "drawing.png,Hello.,roof").stderr == "[1/1] plans/roof.2.xml is already planned\n"
+    assert (sorted(plans()), plans()["roof.xml"]) == (["roof.2.xml", "roof.xml"], "mine")
+
+
+def test_an_edit_outlasts_its_row_and_a_renumbered_row_leaves_no_twin(run):
+    rows = ["drawing.png,First.", "drawing.png,Second."]
+    plan_batch(run, *rows)
+    edited = plans()["0001-drawing.xml"].replace("First", "Edited")
+    Path("plans/0001-drawing.xml").write_text(edited)
+    assert "your edit is kept" in plan_batch(run, *rows).stderr
+    assert plan_batch(run, rows[1]).exit_code == 0
+    assert sorted(plans()) == ["0001-drawing.2.xml", "0001-drawing.xml"]
+    assert (plans()["0001-drawing.xml"], "Second" in plans()["0001-drawing.2.xml"]) == (edited, True)
+
+
+def test_the_plan_of_a_deleted_row_is_named_and_kept(run):
+    plan_batch(run, "drawing.png,First.", "drawing.png,Second.")
+    assert "0002-drawing.xml is from an earlier run" in plan_batch(run, "drawing.png,First.").stderr
+    assert len(plans()) == 2
+
+
+def test_a_batch_from_another_computer_is_taken_over(run, monkeypatch, tmp_path):
+    plan_batch(run, "drawing.png,Hello.,a")
+    monkeypatch.setenv("IMAGGEN_BML_STATE", str(tmp_path / "elsewhere"))
+    plan_batch(run, "drawing.png,Hello.,a")
+    plan_batch(run, "drawing.png,Goodbye.,a")
+    assert [(name, "Goodbye" in text) for name, text in plans().items()] == [("a.xml", True)]
+
+
+def test_a_moved_picture_is_planned_again_with_its_new_path(run):
+    for place in ("drawing.png", "moved/drawing.png"):
+        Path(place).parent.mkdir(exist_ok=True)
+        Path("drawing.png").rename(place)
+        Path("list.csv").write_text(f"picture,text\n{place},{TEXT}")
+        run("--batch", "list.csv", "-o", "plans")
+        assert forms(read_plan("plans/0001-drawing.xml"))[0].picture == f"../{place}"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "mode", "text", "message"),
+    [
+        ("keep.xml", b"<bml/>", 0o644, "-", "nothing to say"),
+        ("keep.xml", b"<bml/>", 0o444, TEXT, "read-only"),
+        ("other.png", b"\x89PNG\r\n\x1a\n\0\0", 0o644, TEXT, "not a BML plan"),
+        ("notes.xml", b"<notes/>", 0o644, TEXT, "not a BML plan"),
+    ],
+)
+def test_a_named_output_is_replaced_only_by_real_output_of_its_kind(run, name, content, mode, text, message):
+    Path(name).write_bytes(content)
+    Path(name).chmod(mode)
+    result = run("drawing.png", text, "-o", name, "--gestures", "beats", input="")
+    assert (result.exit_code, message in result.stderr, Path(name).read_bytes()) == (2, True, content)
+
+
+def test_lines_typed_before_ctrl_c_are_planned_even_while_the_models_load(run):
+    script = "import planner.cli; planner.cli.main()"
+    command = [sys.executable, "-c", script, "drawing.png", "-", "-o", "talk.xml", "--gestures", "beats"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"One line.\nAnother line.\n")
+        while fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4)) != bytes(4):
+            time.sleep(0.01)
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), b"Traceback" in process.stderr.read()) == (130, False)
+    assert len(read_plan("talk.xml").blocks) == 2
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -137,8 +222,8 @@ def test_a_list_may_be_saved_in_any_common_way(run, tmp_path, content):
     [
         (b"drawing.png,Hello.", "needs a header row"),
         (b"picture,text\n", "no items"),
-        (b"picture,text\ndrawing.png,caf\xe9", "not UTF-8"),
-        (b'picture,text\ndrawing.png,"Hello\ndrawing.png,Bye', "list.csv:2: the row's quotes"),
+        (b"PK\x03\x04\0\0picture,text", "not plain text"),
+        (b'picture,text\ndrawing.png,"Hello\n', "list.csv:2: the row's quotes"),
         (b"picture,text,name\ndrawing.png,Hello,../up", "without a folder"),
         (b'{"picture": "drawing.png", "text": ["Hello"]}', "must be plain text"),
         (b'{"picture": "drawing.png"', "list.csv:1: this is not one JSON object"),

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from realizer.commands import check, realize
+from realizer.speech.piper_model import find_voice
 
 WAVE = '<gesture id="g" lexeme="WAVE"/>'
 
@@ -78,10 +80,52 @@ def test_a_batch_goes_past_a_bad_plan_and_redoes_only_what_changed(plan):
     arguments = (plan(name="a.xml"), plan("<", "bad.xml"), plan(name="c.xml"), "-o", "out/", "--format", "npz")
     assert (run(*arguments).exit_code, files("out")) == (2, ["a.npz", "c.npz"])
     plan(name="bad.xml")
-    Path("out/c.npz").write_bytes(b"damaged")
+    Path("out/c.npz").unlink()
     result = run(*arguments)
     assert (result.exit_code, result.stderr) == (0, "[1/3] a.xml: already done\n[2/3] bad.xml\n[3/3] c.xml\n")
     assert "already" not in run(*arguments, "--fps", "60").stderr
+
+
+def test_a_made_up_name_replaces_only_an_untouched_output(plan):
+    Path("plan.wav").write_bytes(b"my recording")
+    arguments = (plan(), "--format", "npz", "--format", "wav")
+    assert "plan.wav is your own file" in run(*arguments).stderr
+    run(*arguments, "--fps", "60")
+    assert files() == ["plan.npz", "plan.realized.wav", "plan.wav", "plan.xml"]
+    assert np.load("plan.npz")["mocap_frame_rate"] == 60
+    for name in ("plan.npz", "plan.realized.wav"):
+        Path(name).write_bytes(b"my edit")
+    run(*arguments)
+    assert {"plan.realized.npz", "plan.realized.2.wav"} < set(files())
+    kept = [Path(name).read_bytes() for name in ("plan.wav", "plan.npz", "plan.realized.wav")]
+    assert kept == [b"my recording", b"my edit", b"my edit"]
+
+
+def test_a_second_live_take_keeps_the_first(plan, bml):
+    answers = [run("-", "-o", "live/", stdin=bml.block(WAVE)).stdout for _ in range(2)]
+    assert answers == ["live/b.npz\tlive/b.wav\n", "live/b.2.npz\tlive/b.2.wav\n"]
+
+
+def test_feedback_is_not_taken_for_a_plan_and_replaces_no_plan(plan):
+    run(plan(name="a.xml"), plan(name="b.xml"), "--format", "feedback")
+    result = run(*files(), "--format", "feedback")
+    assert (result.exit_code, result.stderr) == (0, "[1/2] a.xml: already done\n[2/2] b.xml: already done\n")
+    assert "not BML feedback" in run("a.xml", "-o", "a.npz", "--feedback", "b.xml").stderr
+    assert run("a.xml", "-o", "a.npz", "--feedback", "b.feedback.xml").exit_code == 0
+
+
+@pytest.mark.model
+def test_a_batch_is_redone_when_its_voice_is_edited(plan):
+    model, config = find_voice("en_US-ljspeech-medium")
+    Path("my.onnx").symlink_to(model)
+    settings, sizes = json.loads(config.read_text()), []
+    plans = plan('<speech id="s"><text>Good morning to you.</text></speech>'), plan(name="b.xml")
+    for slowness in (1, 1.75):
+        settings["inference"]["length_scale"] = slowness
+        Path("my.onnx.json").write_text(json.dumps(settings))
+        assert run(*plans, "--voice", "my.onnx", "--format", "wav").exit_code == 0
+        sizes.append(Path("plan.wav").stat().st_size)
+    assert sizes[1] > 1.1 * sizes[0]
 
 
 def test_a_live_stream_answers_each_line_before_the_next_and_survives_a_bad_one(plan, bml):

@@ -48,6 +48,19 @@ def test_an_input_is_never_replaced_and_nothing_is_written(plan, tmp_path):
     assert set(tmp_path.iterdir()) == {plan, own}
 
 
+def test_an_export_replaces_an_earlier_one_unless_that_was_edited(plan, tmp_path):
+    out = tmp_path / "out"
+    run(plan, "--to", "greta", "-o", out)
+    plan.write_text(plan.read_text().replace("1.5", "2.5"))
+    assert run(plan, "--to", "greta", "-o", out).exit_code == 0
+    (out / "x1_groe.gestuary.xml").write_text("<gestuary/>")
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    plan.write_text(plan.read_text().replace("2.5", "3.5"))
+    result = run(plan, "--to", "greta", "-o", out)
+    assert (result.exit_code, "was edited" in result.stderr) == (2, True)
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
 def test_unusable_arguments_give_one_line(plan, tmp_path):
     out = tmp_path / "out"
     for arguments in (
