@@ -7,13 +7,14 @@ if TYPE_CHECKING:
     from realizer.check import check_plan
     from realizer.output import VideoOptions, save
     from realizer.performance import Performance
-    from realizer.realizer import Conversation, Realizer
+    from realizer.player import Player
+    from realizer.realizer import Realizer
 
-__all__ = ["Conversation", "Performance", "Realizer", "VideoOptions", "check_plan", "save"]
+__all__ = ["Performance", "Player", "Realizer", "VideoOptions", "check_plan", "save"]
 
 _MODULES = {
-    "Conversation": "realizer",
     "Performance": "performance",
+    "Player": "player",
     "Realizer": "realizer",
     "VideoOptions": "output",
     "check_plan": "check",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bml_support.errors import Problem
     from realizer.body.clip import Clip
     from realizer.body.rig import Rig
+    from realizer.motion.animate import Motion
     from realizer.schedule.timeline import Timeline
     from schemas.plan import Plan
 
@@ -28,6 +29,18 @@ class Trail:
     """(N, 3) world positions of the fingertip or the palm, in metres."""
 
 
+@dataclass(frozen=True)
+class Cut:
+    """The moment at which a performance was interrupted."""
+
+    number: int
+    """That performance's."""
+    blocks: tuple[str, ...]
+    """The ids of its blocks."""
+    seconds: float
+    """From its start."""
+
+
 @dataclass(frozen=True, eq=False)
 class Performance:
     plan: Plan
@@ -40,3 +53,13 @@ class Performance:
     trails: tuple[Trail, ...]
     problems: tuple[Problem, ...]
     """All that the reader, the scheduler and the solver reported."""
+    motion: Motion | None = field(default=None, repr=False)
+    """What a `Player` needs in order to cut this performance."""
+    number: int = 0
+    """Its place among a `Player`'s performances, from 1."""
+    cut: Cut | None = None
+    """Where this performance cuts into an earlier one, if it does."""
+
+    @property
+    def seconds(self) -> float:
+        return len(self.clip.poses) / self.clip.fps

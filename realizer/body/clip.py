@@ -23,6 +23,8 @@ class Clip:
     gender: str = "neutral"
     face: dict[str, np.ndarray] = field(default_factory=dict)
     """(T,) weights from 0 to 1, by ARKit's and Oculus's names. A name that is absent has the weight 0."""
+    standpoint: np.ndarray | None = None
+    """(T, 4) where the figure stands: `trans` without its sway, and its heading in radians. `None` follows the root."""
 
     @property
     def times(self) -> np.ndarray:
@@ -35,7 +37,11 @@ class Clip:
         poses = Rotation.from_quat(cubic(quaternions, frames).reshape(-1, 4)).as_rotvec().reshape(len(times), -1, 3)
         expressions = None if self.expressions is None else cubic(self.expressions, frames)
         face = {name: np.clip(cubic(weights, frames), 0, 1) for name, weights in self.face.items()}
-        return replace(self, poses=poses, trans=cubic(self.trans, frames), expressions=expressions, face=face, fps=fps)
+        standpoint = None if self.standpoint is None else cubic(self.standpoint, frames)
+        trans = cubic(self.trans, frames)
+        return replace(
+            self, poses=poses, trans=trans, expressions=expressions, face=face, standpoint=standpoint, fps=fps
+        )
 
     def part(self, frames: slice) -> "Clip":
         """A copy of those frames."""
@@ -45,6 +51,7 @@ class Clip:
             trans=self.trans[frames].copy(),
             expressions=None if self.expressions is None else self.expressions[frames].copy(),
             face={name: weights[frames].copy() for name, weights in self.face.items()},
+            standpoint=None if self.standpoint is None else self.standpoint[frames].copy(),
         )
 
 

@@ -1,74 +1,70 @@
 """A timeline to a clip, layer by layer from the trunk outwards."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.rotations import compose
-from realizer.body.skeleton import JOINT, Skeleton
-from realizer.motion import base as base_clip
-from realizer.motion import gaze, stance, torso, voice
-from realizer.motion.curves import RATE, ramp
-from realizer.motion.gestures import Solver, add_gestures
-from realizer.schedule.timeline import Event, Timeline
-from schemas import GazeShift, HeadDirectionShift, PostureShift
+from realizer.motion.context import Context, Handover
+from realizer.motion.curves import RATE
+from realizer.motion.layers import base, face, gaze, gestures, head, joins, posture, stance, torso
+from realizer.motion.shifts import in_force, is_shift
+from realizer.motion.timing import moved_event
 
-_TAIL_SECONDS = 0.2
-_JOIN_SECONDS = 0.5
+Layer = Callable[[Clip, Context], None]
+
+LAYERS: tuple[Layer, ...] = (
+    stance.stand,
+    base.lay_base_clip,
+    torso.follow_hands,
+    head.follow_voice,
+    posture.add_postures,
+    head.add_head_gestures,
+    gaze.add_gaze,
+    face.add_jaw,
+    joins.join_body,
+    gestures.add_gestures,
+    joins.join_arms,
+    joins.close_loop,
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Past:
-    """What earlier clips of a conversation leave to the next."""
+class Motion:
+    """A clip at `RATE` that runs until the body is at rest, and all that is needed to go on from any moment of it."""
 
-    seconds: float = 0.0
-    pose: np.ndarray | None = None
-    """(55, 3) the last frame."""
-    shifts: tuple[Event, ...] = ()
-    """The shifts that still hold."""
+    clip: Clip
+    context: Context
 
-    def after(self, timeline: Timeline, clip: Clip) -> "Past":
-        lasting = GazeShift | HeadDirectionShift | PostureShift
-        shifts = sorted((e for e in timeline.events if isinstance(e.behavior, lasting)), key=lambda event: event.start)
-        done = (replace(event, times={"start": -2.0, "end": -1.0}) for event in shifts)
-        return Past(self.seconds + len(clip.poses) / clip.fps, clip.poses[-1], (*self.shifts, *done))
-
-
-def frame_times(timeline: Timeline) -> np.ndarray:
-    return np.arange(np.ceil((timeline.end + _TAIL_SECONDS) * RATE) + 1) / RATE
-
-
-def animate(
-    timeline: Timeline, skeleton: Skeleton, solve: Solver, past: Past, base: Clip | None, *, pin_root: bool
-) -> Clip:
-    times, events = frame_times(timeline), [*past.shifts, *timeline.events]
-    clock = past.seconds + times
-    if base:
-        clip = base_clip.fitted(base, timeline, clock)
-        base_clip.calm(clip, stance.standing(skeleton, clock, np.zeros(len(times))), timeline)
-        if pin_root:
-            stance.pin_root(clip, skeleton)
-    else:
-        speaking = voice.speaking(timeline, times, grace=0.1, fade=0.8)
-        clip = stance.standing(skeleton, clock, speaking)
-        torso.follow_hands(clip, timeline)
-        torso.follow_voice(clip, timeline, clock, speaking)
-    stance.add_postures(clip, skeleton, events)
-    torso.add_head_gestures(clip, timeline)
-    looks_at = gaze.add_gaze(clip, timeline, events)
-    if not base or np.ptp(looks_at, axis=0).any():
-        gaze.aim_eyes(clip, skeleton, looks_at)
-    if not (base and base.poses[:, JOINT["jaw"]].any()):
-        voice.add_jaw(clip, timeline)
-    if past.pose is not None:
-        _join(clip, past.pose)
-    add_gestures(clip, skeleton, timeline, solve)
-    return clip
+    def handover(self, seconds: float, *, interrupted: bool = False) -> Handover:
+        """The state at that time. After an interruption, only the shifts that had begun go on."""
+        context = self.context
+        shifts = [event for event in context.events if is_shift(event) and (event.start < seconds or not interrupted)]
+        unfinished = [
+            event
+            for event in context.events
+            if not (interrupted or is_shift(event) or event.utterance)
+            # A hand that is only on its way back needs no gesture to lead it.
+            and (event.times["relax"] if event.form else event.end) > seconds
+        ]
+        frame = min(round(seconds * RATE), len(self.clip.poses) - 1)
+        first = max(frame - 3, 0)
+        nearby = self.clip.part(slice(first, frame + 3))
+        moment = min(seconds, context.times[-1]) - first / RATE
+        return Handover(
+            clock=context.handover.clock + seconds,
+            frames=nearby.sampled(np.array([moment - 1 / RATE, moment]), RATE),
+            events=tuple(moved_event(event, -seconds) for event in (*in_force(shifts, seconds), *unfinished)),
+            signals={name: values[frame].copy() for name, values in context.signals.items()},
+        )
 
 
-def _join(clip: Clip, pose: np.ndarray) -> None:
-    """Begin at that pose, and let the difference fade."""
-    head = clip.poses[: round(_JOIN_SECONDS * RATE)]
-    times = clip.times[: len(head)]
-    head[:] = compose(head, compose(-head[0], pose) * (1 - ramp(times, 0, times[-1]))[:, None, None])
+def animate(context: Context) -> Motion:
+    frames, joints = len(context.times), len(context.skeleton.names)
+    clip = Clip(np.zeros((frames, joints, 3)), np.zeros((frames, 3)), RATE, betas=context.rig.betas)
+    if (base_clip := context.settings.base) is not None:
+        clip = base.blank_like(base_clip, clip)
+    for layer in LAYERS:
+        layer(clip, context)
+    return Motion(clip, context)

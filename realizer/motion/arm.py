@@ -4,13 +4,14 @@ The right arm is described in a mirror, so that the same angles mean the same on
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
-from realizer.body.skeleton import Skeleton, joint
+from realizer.body.skeleton import Skeleton
 from schemas.space import sign
 
 
@@ -46,6 +47,9 @@ SHOULDER_FRAME /= np.linalg.norm(SHOULDER_FRAME, axis=0)
 """The upper arm when its three angles are zero. This puts their gimbal lock where an elbow never goes."""
 
 _ELBOW_POLE = np.array([0.5, -1.0, -0.6])
+"""Where an elbow tends: out, down and back."""
+_BEND_COSINES = (-0.8, 0.97)
+"""An elbow that reaches for something is neither folded flat nor locked."""
 _FOREARM_SHARE = 0.8
 """Of the pronation, how much the elbow joint carries. The wrist joint has the rest, as in captured motion."""
 
@@ -59,30 +63,30 @@ class Bones(NamedTuple):
     """(3,) from there to the shoulder."""
     lengths: np.ndarray
     """(3,) the upper arm, the forearm, and from the wrist to the knuckles."""
-    scale: np.ndarray
-    """() the body's size over the standard figure's."""
 
 
 @dataclass(frozen=True, eq=False)
 class Arm:
     side: str
+    joints: list[int]
+    """The collar, the shoulder, the elbow and the wrist."""
+    scale: float
+    """The body's size over the standard figure's."""
     bones: Bones
     alignments: np.ndarray
     """(3, 3, 3) the turns that lay the resting upper arm, forearm and hand along x."""
 
     @classmethod
     def from_skeleton(cls, skeleton: Skeleton, side: str) -> "Arm":
-        mirror = np.array([sign(side), 1, 1])
-        clavicle, *limbs = (
-            skeleton.offsets[[joint(side, n) for n in ("shoulder", "elbow", "wrist", "middle1")]] * mirror
+        mirror, roles = np.array([sign(side), 1, 1]), skeleton.roles.sides[side]
+        limbs = skeleton.offsets[[roles.elbow, roles.wrist, roles.knuckle]] * mirror
+        bones = Bones(
+            collar=(skeleton.rest[roles.collar] - skeleton.shoulder_midpoint) * mirror,
+            clavicle=skeleton.offsets[roles.shoulder] * mirror,
+            lengths=np.linalg.norm(limbs, axis=1),
         )
-        collar = (skeleton.rest[joint(side, "collar")] - skeleton.shoulder_midpoint) * mirror
-        bones = Bones(collar, clavicle, np.linalg.norm(limbs, axis=1), np.array(skeleton.scale))
-        return cls(side, bones, np.stack([Rotation.align_vectors([1, 0, 0], limb)[0].as_matrix() for limb in limbs]))
-
-    @property
-    def joints(self) -> list[int]:
-        return [joint(self.side, name) for name in ("collar", "shoulder", "elbow", "wrist")]
+        alignments = np.stack([Rotation.align_vectors([1, 0, 0], limb)[0].as_matrix() for limb in limbs])
+        return cls(side=side, joints=roles.arm, scale=skeleton.scale, bones=bones, alignments=alignments)
 
     @property
     def mirror(self) -> np.ndarray:
@@ -122,7 +126,7 @@ class Arm:
         towards = target - self.bones.collar - self.bones.clavicle
         distance = np.linalg.norm(towards, axis=1) + 1e-9
         towards /= distance[:, None]
-        bend = np.arccos(np.clip((distance**2 - upper**2 - lower**2) / (2 * upper * lower), -0.8, 0.97))
+        bend = np.arccos(np.clip((distance**2 - upper**2 - lower**2) / (2 * upper * lower), *_BEND_COSINES))
         outwards = _ELBOW_POLE - towards * (towards @ _ELBOW_POLE)[:, None]
         outwards /= np.linalg.norm(outwards, axis=1, keepdims=True) + 1e-9
         lean = np.arctan2(lower * np.sin(bend), upper + lower * np.cos(bend))[:, None]
@@ -130,6 +134,11 @@ class Arm:
         z = towards * np.sin(lean) - outwards * np.cos(lean)
         shoulder = _angles("YZX", SHOULDER_FRAME.T @ np.stack([x, np.cross(z, x), z], axis=2)).T
         return np.clip(np.column_stack([angles[:, :2], shoulder, bend, angles[:, 6:]]), LOWER, UPPER)
+
+
+@lru_cache(maxsize=16)
+def arm_of(skeleton: Skeleton, side: str) -> Arm:
+    return Arm.from_skeleton(skeleton, side)
 
 
 def _euler(axes: str, *angles: float | np.ndarray) -> np.ndarray:

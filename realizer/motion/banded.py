@@ -1,8 +1,10 @@
 """Levenberg-Marquardt over a whole trajectory. Only smoothness couples frames, so each step is one banded solve."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import inspect
+import platform
+import sys
+import threading
+from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -10,9 +12,11 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.experimental.serialize_executable import deserialize_and_load, serialize
 from scipy.linalg import solveh_banded
 
-from bml_support.files import cache_dir
+from bml_support.cache import cached
+from realizer.motion import arm, objectives
 from realizer.motion.arm import LOWER, Bones
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, derivatives, residuals
@@ -23,6 +27,11 @@ _MAX_STEPS = 40
 _MAX_RADIANS = 0.6
 """In one step, for one frame."""
 _TOLERANCE = 0.02
+"""The share of the cost that a step must promise to gain."""
+_DAMPING_FACTOR, _FIRST_DAMPING = 10, 0.3
+_RIDGE, _RELATIVE_RIDGE = 1e-4, 1e-6
+"""Added to the diagonal, since the curvature is rounded to single precision."""
+_COMPILING = threading.Lock()
 
 
 class _Model(NamedTuple):
@@ -43,9 +52,9 @@ def solve(guess: np.ndarray, goals: Goals, bones: Bones) -> np.ndarray:
             break
         trial = linearize(angles + step)
         if trial.cost < model.cost:
-            angles, model, damping = angles + step, trial, damping / 10
+            angles, model, damping = angles + step, trial, damping / _DAMPING_FACTOR
         else:
-            damping = max(10 * damping, 0.3)
+            damping = max(_DAMPING_FACTOR * damping, _FIRST_DAMPING)
     return angles
 
 
@@ -58,7 +67,7 @@ def _step(model: _Model, coupling: np.ndarray, damping: float) -> np.ndarray:
     bands = coupling.copy()
     for offset in range(count):
         bands[:, : count - offset, offset] += np.diagonal(model.curvature, -offset, axis1=1, axis2=2)
-    bands[:, :, 0] += damping + 1e-4 + 1e-6 * bands[:, :, 0]  # The curvature is rounded to single precision.
+    bands[:, :, 0] += damping + _RIDGE + _RELATIVE_RIDGE * bands[:, :, 0]
     columns = bands.reshape(-1, bands.shape[-1]).T
     step = solveh_banded(columns, -model.gradient.ravel(), lower=True, overwrite_ab=True, check_finite=False)
     return step.reshape(-1, count) * min(1.0, _MAX_RADIANS / (np.abs(step).max() + 1e-12))
@@ -76,7 +85,9 @@ def _smoothness_bands(frames: int, count: int) -> np.ndarray:
 
 
 def _linearizer(goals: Goals, bones: Bones) -> Callable[[np.ndarray], _Model]:
-    frames, kernel = len(goals.target), _kernel(tuple(field.shape[1] for field in goals))
+    with _COMPILING:
+        kernel = _kernel(tuple(field.shape[1] for field in goals))
+    frames = len(goals.target)
     rows = np.minimum(np.arange(frames + -frames % _CHUNK), frames - 1).reshape(-1, _CHUNK)
     # Each argument of a compiled function costs more than a frame's arithmetic, so they are packed.
     chunks, packed_bones = np.hstack(goals).astype(np.float32)[rows], np.hstack(bones).astype(np.float32)
@@ -100,26 +111,31 @@ def _kernel(field_widths: tuple[int, ...]) -> Callable[..., jax.Array]:
 
     def gram(angles: jax.Array, packed_goals: Any, packed_bones: Any) -> jax.Array:
         """[J r]' [J r] for one frame: the curvature, the gradient and the cost in one product."""
-        goals, bones = Goals(*np.split(packed_goals, field_ends)), Bones(*np.split(packed_bones, (3, 6, 9)))
+        goals, bones = Goals(*np.split(packed_goals, field_ends)), Bones(*packed_bones.reshape(-1, 3))
         values, differential = jax.linearize(lambda angles: residuals(angles, goals, bones), angles)
         augmented = jnp.vstack([jax.vmap(differential)(jnp.eye(len(angles))), values])
         return jnp.matmul(augmented, augmented.T, precision="highest")
 
-    shapes = [jax.ShapeDtypeStruct(shape, np.float32) for shape in ((_CHUNK, len(LOWER)), (_CHUNK, width), (10,))]
-    with _compilation_cache():
-        return jax.jit(jax.vmap(gram, in_axes=(0, 0, None))).lower(*shapes).compile()
+    shapes = [jax.ShapeDtypeStruct(shape, np.float32) for shape in ((_CHUNK, len(LOWER)), (_CHUNK, width), (9,))]
+
+    def compiled() -> dict[str, np.ndarray]:
+        executable = jax.jit(jax.vmap(gram, in_axes=(0, 0, None))).lower(*shapes).compile()
+        return {"code": np.frombuffer(serialize(executable)[0], np.uint8)}
+
+    # JAX's own cache on disk is a setting of the whole process, which a library should leave alone.
+    code = cached(("kernel", field_widths, _build()), compiled)["code"].tobytes()
+    arguments, result = jax.tree.structure((tuple(shapes), {})), jax.tree.structure(shapes[0])
+    return deserialize_and_load(code, arguments, result, execution_devices=jax.devices()[:1])
 
 
-@contextmanager
-def _compilation_cache() -> Iterator[None]:
-    """JAX warns of an entry that it cannot read or write, and would go on doing so. Such entries are removed."""
-    folder = cache_dir("jax")
-    if jax.config.values["jax_compilation_cache_dir"] is None:
-        jax.config.update("jax_compilation_cache_dir", str(folder))
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
-    with warnings.catch_warnings(record=True, action="always") as complaints:
-        yield
-    if any("compilation cache" in str(complaint.message) for complaint in complaints):
-        for entry in folder.glob("*"):
-            with suppress(OSError):
-                entry.unlink()
+def _build() -> tuple[object, ...]:
+    """All that compiled code depends on: its source, the compiler, and the processor."""
+    sources = [inspect.getsource(module) for module in (arm, objectives, sys.modules[__name__])]
+    device = jax.devices()[0]
+    compiler = (
+        jax.__version__,
+        device.client.platform_version,
+        device.device_kind,
+        jax.config.values["jax_enable_x64"],
+    )
+    return sources, Goals._fields, compiler, platform.machine(), np.show_config(mode="dicts")["SIMD Extensions"]

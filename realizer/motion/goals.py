@@ -27,24 +27,57 @@ _COMFORT = HANGING._replace(pronation=0.35, extension=0.15)
 _COMFORT_WEIGHT = np.array(Angles(2.5, 2.0, 0.6, 0.9, 0.4, 0.1, 0.25, 0.7, 1.1))
 _TURN_SECONDS = 0.4
 """The least time in which a hand changes its grip."""
-_SPARE_REACH = 0.02
+_SPARE_REACH_METRES = 0.02
+"""What the collar bone adds to the reach."""
+_SHRUG_WEIGHT = 10.0
+_FLICK_RADIANS = (0.08, -0.16)
+"""The wrist's extension and deviation before a beat, and their opposites after it."""
+_BENT_SHARE = 0.7
+"""Of a hand's length, how much follows directed fingers and not the forearm, in the comfortable pose."""
 
 
 class Goals(NamedTuple):
-    """Each is (T, n), in the arm's chest frame or hand frame. A weight of zero frees its goal."""
+    """A row for each frame. Places and directions are in the arm's chest frame. A weight of zero frees its goal."""
 
     target: np.ndarray
+    """(T, 3) where the effector should be."""
     target_weight: np.ndarray
+    """(T, 1)"""
     palm: np.ndarray
+    """(T, 3) the way that the palm should face."""
     palm_weight: np.ndarray
+    """(T, 1)"""
     fingers: np.ndarray
+    """(T, 3) the way that `finger_axis` should point."""
     fingers_weight: np.ndarray
+    """(T, 1)"""
     known: np.ndarray
+    """(T, 9) the angles of a known pose: the rest, or a comfortable way to reach the target."""
     known_weight: np.ndarray
+    """(T, 9)"""
     effector: np.ndarray
+    """(T, 3) the point of the hand that follows the path, in the hand's frame."""
     finger_axis: np.ndarray
+    """(T, 3) in the hand's frame."""
     fingertips: np.ndarray
+    """(T, 3) the index fingertip, in the hand's frame."""
     other_palm: np.ndarray
+    """(T, 3) where the other hand is."""
+    volumes: np.ndarray
+    """(T, 15 K) for each keep-out ellipsoid: its centre, its radii, and its three axes."""
+
+
+class Surroundings(NamedTuple):
+    """What is around an arm in each frame, in its chest frame."""
+
+    chest_from_plan: np.ndarray
+    """(T, 4, 4)"""
+    other_palm: np.ndarray
+    volumes: np.ndarray
+    """These two are as in `Goals`."""
+
+    def at(self, rows: np.ndarray | slice) -> "Surroundings":
+        return Surroundings(*(values[rows] for values in self))
 
 
 class Held(NamedTuple):
@@ -82,16 +115,18 @@ def run_goals(
     arm: Arm,
     shapes: Callable[[Grip], HandShape],
     times: np.ndarray,
-    chest_from_plan: np.ndarray,
+    *,
+    around: Surroundings,
     rest: np.ndarray,
-    other_palm: np.ndarray,
+    at_rest: np.ndarray,
 ) -> Goals:
-    """`rest` holds the angles that the arm would have without the gestures, and has before and after them."""
+    """`rest` holds the angles that the arm would have without the gestures, and has where `at_rest` is true."""
+    chest_from_plan = around.chest_from_plan
     spans = [held for event in run for held in grips(event, arm.side)]
     target, palm, fingers = np.zeros((3, len(times), 3))
     target_weight, palm_weight, fingers_weight = np.zeros((3, len(times), 1))
     known, known_weight = rest.copy(), np.zeros_like(rest)
-    known_weight[(times <= run[0].envelope[0]) | (times >= run[-1].envelope[-1])] = _REST_WEIGHT
+    known_weight[at_rest] = _REST_WEIGHT
 
     for event in run:
         frames = _covering(times, event.times["ready"], event.times["relax"])
@@ -100,7 +135,7 @@ def run_goals(
         known[frames], known_weight[frames] = _COMFORT, _COMFORT_WEIGHT
         if event.is_beat:  # The wrist is cocked, and flicks down with the stroke.
             flick = 1 - 2 * ramp(times[frames], event.times["strokeStart"], event.times["stroke"])
-            known[frames, -2:] += flick[:, None] * (0.08, -0.16)
+            known[frames, -2:] += flick[:, None] * _FLICK_RADIANS
     for start, end, grip in spans:
         frames = _covering(times, start, end)
         for wanted, goal, weights, weight in (
@@ -111,19 +146,29 @@ def run_goals(
                 vectors = chest_from_plan[frames, :3, :3] @ unit(wanted, arm.side)
                 goal[frames], weights[frames] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True), weight
         if grip.shoulder:
-            lift = grip.shoulder / 100 * arm.bones.scale / arm.bones.clavicle[0]
-            known[frames, 0], known_weight[frames, 0] = HANGING.shrug + lift, 10.0
+            lift = grip.shoulder / 100 * arm.scale / arm.bones.clavicle[0]
+            known[frames, 0], known_weight[frames, 0] = HANGING.shrug + lift, _SHRUG_WEIGHT
 
     effector = blended(spans, times, lambda grip: shapes(grip).effector)
     target, aimed = _within_reach(target, effector, arm), target_weight[:, 0] > 0
     # The comfortable pose has a hanging elbow, and a straight wrist unless the fingers are directed.
     hand = np.linalg.norm(effector, axis=1, keepdims=True)
-    bent = 0.7 * hand * (fingers_weight > 0)
+    bent = _BENT_SHARE * hand * (fingers_weight > 0)
     known[aimed] = arm.reaching((target - bent * fingers)[aimed], (hand - bent)[aimed, 0], known[aimed])
     return Goals(
-        *(target, target_weight, palm, palm_weight, fingers, fingers_weight),
-        *(known, known_weight, effector, blended(spans, times, lambda grip: shapes(grip).finger_axis)),
-        *(blended(spans, times, lambda grip: shapes(grip).fingertips), other_palm),
+        target=target,
+        target_weight=target_weight,
+        palm=palm,
+        palm_weight=palm_weight,
+        fingers=fingers,
+        fingers_weight=fingers_weight,
+        known=known,
+        known_weight=known_weight,
+        effector=effector,
+        finger_axis=blended(spans, times, lambda grip: shapes(grip).finger_axis),
+        fingertips=blended(spans, times, lambda grip: shapes(grip).fingertips),
+        other_palm=around.other_palm,
+        volumes=around.volumes,
     )
 
 
@@ -144,6 +189,6 @@ def _covering(times: np.ndarray, start: float, end: float) -> slice:
 def _within_reach(target: np.ndarray, effector: np.ndarray, arm: Arm) -> np.ndarray:
     """A point out of reach would pull against the joint limits, so the nearest one within reach stands for it."""
     shoulder = arm.bones.collar + arm.bones.clavicle
-    reach = arm.bones.lengths[:2].sum() + np.linalg.norm(effector, axis=1, keepdims=True) + _SPARE_REACH
+    reach = arm.bones.lengths[:2].sum() + np.linalg.norm(effector, axis=1, keepdims=True) + _SPARE_REACH_METRES
     distance = np.linalg.norm(target - shoulder, axis=1, keepdims=True)
     return shoulder + (target - shoulder) * reach / np.maximum(distance, reach)

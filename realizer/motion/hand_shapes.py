@@ -1,12 +1,13 @@
 """Finger poses, referenced to the flat hand."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
-from realizer.body.skeleton import FINGERS, Skeleton, joint
-from realizer.motion.arm import Arm
+from realizer.body.skeleton import FINGERS, Skeleton
+from realizer.motion.arm import arm_of
 from schemas.space import sign
 
 Finger = tuple[int, int, int, int]
@@ -37,7 +38,7 @@ _PALM = np.array([0.0, -1.0, 0.0])
 @dataclass(frozen=True, eq=False)
 class HandShape:
     rotvecs: np.ndarray
-    """(15, 3) for the joints of `finger_joints`."""
+    """(15, 3) for the joints of `SideRoles.hand`."""
     effector: np.ndarray
     """What follows the path. This and the rest are in the arm's hand frame."""
     finger_axis: np.ndarray
@@ -46,12 +47,10 @@ class HandShape:
     """The index fingertip."""
 
 
-def finger_joints(side: str) -> slice:
-    return slice(first := joint(side, "index1"), first + 15)
-
-
-def hand_shape(name: str, skeleton: Skeleton, arm: Arm) -> HandShape:
-    bones = skeleton.offsets[finger_joints(arm.side)].reshape(len(FINGERS), 3, 3) * arm.mirror
+@lru_cache(maxsize=256)
+def hand_shape(skeleton: Skeleton, side: str, name: str) -> HandShape:
+    arm, joints = arm_of(skeleton, side), skeleton.roles.sides[side]
+    bones = skeleton.offsets[joints.hand].reshape(len(FINGERS), 3, 3) * arm.mirror
     along = bones[:, 1] / np.linalg.norm(bones[:, 1], axis=1, keepdims=True)
     hinges, up = np.cross(along, _PALM), -_PALM
     *fingers, thumb = map(np.radians, _SHAPES[name])
@@ -64,10 +63,10 @@ def hand_shape(name: str, skeleton: Skeleton, arm: Arm) -> HandShape:
     turns.append(
         (_turn(np.array([down, 0, 0]), up * inward, along[-1] * about), _turn(hinge * middle), _turn(hinge * tip))
     )
-    rotvecs = rotvec_from_matrix(np.array(turns)).reshape(15, 3) * arm.mirror * sign(arm.side)
+    rotvecs = rotvec_from_matrix(np.array(turns)).reshape(-1, 3) * arm.mirror * sign(arm.side)
 
     first, second, third = matrix_from_rotvec(rotvecs[:3])
-    knuckle, proximal, medial = skeleton.offsets[finger_joints(arm.side)][:3]
+    knuckle, proximal, medial = skeleton.offsets[joints.fingers["index"]]
     finger = first @ (proximal + second @ (medial + third @ skeleton.fingertip_offset(arm.side)))
     fingertip = arm.in_hand_frame(knuckle + finger)
     if name == "POINT":

@@ -8,18 +8,18 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from bml_support.files import cache_dir
 from realizer.motion.arm import LOWER, UPPER, Bones
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import derivatives, residuals
 
-with (
-    TemporaryDirectory() as _elsewhere,
-    chdir(_elsewhere),
-):  # Importing it puts a compilation cache in the working folder.
+# Importing jax-ik makes a cache in the working folder, and changes JAX's settings for the whole process.
+_settings = dict(jax.config.values)
+with TemporaryDirectory() as _elsewhere, chdir(_elsewhere):
     from jax_ik.ik import solve_ik
     from jax_ik.objectives import ObjectiveFunction
-jax.config.update("jax_compilation_cache_dir", str(cache_dir("jax")))
+for _name, _value in _settings.items():
+    if jax.config.values[_name] != _value:
+        jax.config.update(_name, _value)
 
 SETTINGS = {"learning_rate": 0.01, "beta1": 0.99, "beta2": 0.999, "num_steps": 3000, "patience": 400}
 """The steadiest of those that benchmarks/solver.py tries."""

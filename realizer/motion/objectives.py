@@ -8,7 +8,6 @@ from jax import Array
 
 from realizer.motion.arm import LOWER, SHOULDER_FRAME, UPPER, Bones
 from realizer.motion.goals import Goals
-from schemas.space import KEEP_OUT
 
 DERIVATIVE_WEIGHTS = (0.05, 1.5, 12.0)
 """Of the angles' first, second and third differences. This is the only objective that couples frames."""
@@ -18,7 +17,10 @@ _THICKNESS = np.array([0.02, 0.045, 0.035, 0.03, 0.02, 0.01])
 """Metres from the bone to the skin at each of `Limb.probes`."""
 _FIRMNESS = np.array([30.0, 40.0, 80.0, 200.0, 250.0, 250.0])
 """Their weights. Those of the hand outweigh its target."""
-_CENTRES, _RADII = np.array(KEEP_OUT).swapaxes(0, 1) / 100
+_LIMIT_SOFTNESS_RADIANS, _SKIN_SOFTNESS_METRES = 0.2, 0.015
+_PALMS_APART_METRES, _PALMS_APART_WEIGHT = 0.075, 15.0
+"""Palms keep a hand's width apart where they are free to."""
+_PALMS_TOUCH_METRES = 0.035
 
 
 class Frame(NamedTuple):
@@ -80,25 +82,27 @@ def direction(limb: Limb, goals: Goals) -> Array:
 
 
 def joint_limits(angles: Array) -> Array:
-    return _LIMIT_WEIGHT * _excess(jnp.maximum(angles - UPPER, LOWER - angles), 0.2)
+    return _LIMIT_WEIGHT * _excess(jnp.maximum(angles - UPPER, LOWER - angles), _LIMIT_SOFTNESS_RADIANS)
 
 
-def keep_out(limb: Limb, goals: Goals, bones: Bones) -> Array:
-    """How deep each probe is in the head or the torso, and how near the palm is to the other palm."""
-    radii = _RADII * bones.scale + _THICKNESS[:, None, None]
-    relative = _length((limb.probes[:, None] - _CENTRES * bones.scale) / radii)
-    body = _excess((1 - relative) * radii.min(axis=-1), 0.015).sum(axis=1)
-    # Palms keep a hand's width apart where they are free to, and are never pressed into each other.
+def keep_out(limb: Limb, goals: Goals) -> Array:
+    """How deep each probe is in the body, and how near the palm is to the other palm."""
+    centres, radii, *axes = goals.volumes.reshape(-1, 5, 3).swapaxes(0, 1)
+    radii = radii + _THICKNESS[:, None, None]
+    offsets = limb.probes[:, None] - centres
+    relative = _length(jnp.stack([(offsets * axis).sum(axis=-1) for axis in axes], axis=-1) / radii)
+    body = _excess((1 - relative) * radii.min(axis=-1), _SKIN_SOFTNESS_METRES).sum(axis=1)
     gap = _length(limb.palm - goals.other_palm)
-    hands = 15 * _excess(0.075 - gap, 0.015) + _FIRMNESS[-1] * _excess(0.035 - gap, 0.015)
-    return jnp.append(_FIRMNESS * body, hands)
+    near = _PALMS_APART_WEIGHT * _excess(_PALMS_APART_METRES - gap, _SKIN_SOFTNESS_METRES)
+    pressed = _FIRMNESS[-1] * _excess(_PALMS_TOUCH_METRES - gap, _SKIN_SOFTNESS_METRES)
+    return jnp.append(_FIRMNESS * body, near + pressed)
 
 
 def residuals(angles: Array, goals: Goals, bones: Bones) -> Array:
     """Every objective of one frame."""
     limb = forward(angles, goals, bones)
     terms = (distance(limb, goals), known_pose(angles, goals), direction(limb, goals))
-    return jnp.concatenate([*terms, joint_limits(angles), keep_out(limb, goals, bones)])
+    return jnp.concatenate([*terms, joint_limits(angles), keep_out(limb, goals)])
 
 
 def derivatives(angles: Any) -> list[Any]:

@@ -12,7 +12,7 @@ def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:
 
     The space follows the root's place and heading. It ignores the root's tilt, which a captured spine undoes.
     """
-    left = matrix_from_rotvec(clip.poses[:, 0])[:, :, 0]
+    left = matrix_from_rotvec(clip.poses[:, skeleton.roles.pelvis])[:, :, 0]
     heading = matrix_from_rotvec(np.arctan2(-left[:, 2], left[:, 0])[:, None] * np.array([0.0, 1.0, 0.0]))
     transforms = np.tile(np.eye(4), (len(left), 1, 1))
     transforms[:, :3, :3] = heading * skeleton.scale / 100
@@ -23,3 +23,9 @@ def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:
 def transformed(transforms: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Apply (T, 4, 4) transforms to one point, or to one for each frame."""
     return (transforms[:, :3, :3] @ points[..., None])[..., 0] + transforms[:, :3, 3]
+
+
+def between_feet(clip: Clip, skeleton: Skeleton) -> np.ndarray:
+    """(T, 3) between the ankles, at the height of the lower one."""
+    ankles = skeleton.forward(clip.poses, clip.trans)[1][:, [side.ankle for side in skeleton.roles.sides.values()]]
+    return np.column_stack([ankles[..., 0].mean(axis=1), ankles[..., 1].min(axis=1), ankles[..., 2].mean(axis=1)])

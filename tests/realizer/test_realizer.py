@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from realizer import Realizer, check_plan
-from realizer.body.skeleton import JOINT
-from schemas import InputError, parse_plan
+from schemas import InputError
 
 
 def test_every_example_plays_without_a_warning_and_the_same_each_time(examples):
@@ -13,17 +12,6 @@ def test_every_example_plays_without_a_warning_and_the_same_each_time(examples):
         assert (performance.problems, check_plan(path)) == ((), [])
         assert len(performance.timeline.events) == sum(len(block.behaviors) for block in performance.plan.blocks)
     assert np.array_equal(Realizer().realize(path).clip.poses, realizer.realize(path).clip.poses)
-
-
-def test_a_conversation_goes_on_from_its_last_pose_and_keeps_its_shifts(bml):
-    conversation = Realizer().conversation()
-    first = conversation.realize(bml('<gazeShift id="z" target="LEFT"/><gesture id="g" lexeme="WAVE"/>'))
-    second = conversation.realize(parse_plan(bml.block('<gesture id="g" lexeme="OK" start="b:g:end"/>', 'id="c"')))
-    third = conversation.realize(parse_plan(bml.block('<wait id="w" duration="1"/>', 'id="d" composition="REPLACE"')))
-    assert not second.problems
-    for earlier, later in ((first, second), (second, third)):
-        assert later.clip.poses[0] == pytest.approx(earlier.clip.poses[-1], abs=0.02)
-    assert second.clip.poses[-1, JOINT["head"], 1] > 0.2 > 0.05 > third.clip.poses[-1, JOINT["head"], 1]
 
 
 def test_a_lexicon_file_and_named_targets(bml, tmp_path):

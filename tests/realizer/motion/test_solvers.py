@@ -6,8 +6,7 @@ from scipy.optimize import least_squares
 from realizer import Realizer
 from realizer.body.skeleton import JOINT
 from realizer.motion import banded
-from realizer.motion.arm import LOWER, UPPER
-from realizer.motion.gestures import arm_of
+from realizer.motion.arm import LOWER, UPPER, arm_of
 from realizer.motion.goals import Goals
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, forward, residuals
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from realizer.body.clip import Clip, cubic
-from realizer.body.skeleton import Skeleton, joint
+from realizer.body.skeleton import Skeleton
 from realizer.motion.curves import frames_within
 from realizer.motion.paths import stroke_path
 from realizer.motion.space import transformed, world_from_plan
@@ -58,7 +58,8 @@ class Drawing:
 
     def _effector(self, side: str, fingertip: bool) -> np.ndarray:
         if (side, fingertip) not in self._effectors:
-            bone = joint(side, "index3" if fingertip else "wrist")
+            joints = self._skeleton.roles.sides[side]
+            bone = joints.fingers["index"][-1] if fingertip else joints.wrist
             offset = self._skeleton.fingertip_offset(side) if fingertip else self._skeleton.palm_offset(side)
             self._effectors[side, fingertip] = self._positions[:, bone] + self._rotations[:, bone] @ offset
         return self._effectors[side, fingertip]

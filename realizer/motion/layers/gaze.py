@@ -1,0 +1,117 @@
+"""Turning the eyes, the head and the spine to look at something. Directions are pitch and yaw, in radians."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.body.clip import Clip
+from realizer.lexicon.targets import TARGETS
+from realizer.motion.context import Context
+from realizer.motion.curves import frames_within, plateau, smoothed
+from realizer.motion.paths import hand_path
+from realizer.motion.shifts import influences
+from realizer.motion.space import transformed, world_from_plan
+from realizer.schedule.timeline import Event
+from schemas import Gaze, HeadDirectionShift
+
+
+class _Shares(NamedTuple):
+    """Of the turn towards a target, how much the head and the spine have made. The eyes do the rest."""
+
+    head: float
+    spine: float
+
+
+_INFLUENCES = {
+    "HEAD": _Shares(head=0.7, spine=0.0),
+    "NECK": _Shares(head=0.85, spine=0.0),
+    "SHOULDER": _Shares(head=0.85, spine=0.2),
+    "WAIST": _Shares(head=0.9, spine=0.4),
+    "WHOLE": _Shares(head=0.95, spine=0.55),
+}
+_GLANCE_SHARE = 0.7
+"""The head turns less for a glance at the hands."""
+_EYES_LEAD = 2.5
+"""The eyes are on the target when the head has made one part in this many of its turn."""
+_HEAD_RANGE, _SPINE_RANGE, _EYE_RANGE = np.array([0.6, 1.2]), np.array([0.3, 0.6]), np.array([0.4, 0.55])
+_NECK_SHARES = np.array([0.4, 0.6])
+"""Of the head's pitch and yaw, what the neck joint carries."""
+_FOCUS_CM = 200
+_BEAT_PULL, _LISTENER_PULL = 0.1, 0.001
+"""How strongly these draw a gaze at the hands, against 1 for a hand that gestures."""
+_PURSUIT_SECONDS = 0.2
+
+
+def add_gaze(clip: Clip, context: Context) -> None:
+    roles, skeleton = context.roles, context.skeleton
+    origin = (context.rig.eyes - skeleton.shoulder_midpoint) * 100 / skeleton.scale
+    eyes, head, spine = _directions(context, origin)
+    spine = np.clip(spine, -_SPINE_RANGE, _SPINE_RANGE)
+    neck = np.clip(head - spine, -_HEAD_RANGE, _HEAD_RANGE)
+    clip.poses[:, roles.spine, :2] += spine[:, None] / len(roles.spine)
+    clip.poses[:, roles.neck, :2] += neck * _NECK_SHARES
+    clip.poses[:, roles.head, :2] += neck * (1 - _NECK_SHARES)
+    if context.settings.base is None or eyes.any():
+        pitch, yaw = eyes.T
+        sight = np.stack([np.cos(pitch) * np.sin(yaw), -np.sin(pitch), np.cos(pitch) * np.cos(yaw)], axis=1)
+        _aim_eyes(clip, context, origin + _FOCUS_CM * sight)
+
+
+def _directions(context: Context, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(T, 2) each: where the eyes, the head and the spine point, in the plan's space."""
+    times = context.times
+    looks = [event for event in context.events if isinstance(event.behavior, Gaze | HeadDirectionShift)]
+    hands = _hands(context) if any(event.target is None for event in looks) else np.zeros((len(times), 3))
+    directions = {channel: np.zeros((len(times), 2)) for channel in ("eyes", "head", "spine")}
+    for channel, direction in directions.items():
+        for event, frames, share in influences(looks, channel, times):
+            wanted = _pitch_yaw((hands[frames] if event.target is None else np.array([event.target])) - origin)
+            if isinstance(event.behavior, Gaze):
+                wanted = (wanted + _offset(event.behavior)) * _part_of_turn(event, event.behavior, channel)
+            pace = _EYES_LEAD if channel == "eyes" else 1
+            direction[frames] += (wanted - direction[frames]) * np.minimum(pace * share, 1)[:, None]
+    return directions["eyes"], directions["head"], directions["spine"]
+
+
+def _part_of_turn(event: Event, gaze: Gaze, channel: str) -> float:
+    if channel == "eyes":
+        return 1.0
+    shares = _INFLUENCES[gaze.influence or "HEAD"]
+    if channel == "spine":
+        return shares.spine
+    return shares.head * (_GLANCE_SHARE if event.target is None and not gaze.influence else 1.0)
+
+
+def _aim_eyes(clip: Clip, context: Context, places: np.ndarray) -> None:
+    """The eyes stay on their place in the plan's space, whatever the head does."""
+    rotations, positions = context.skeleton.forward(clip.poses, clip.trans)
+    eyes = [side.eye for side in context.roles.sides.values()]
+    sight = transformed(world_from_plan(context.skeleton, clip), places) - positions[:, eyes].mean(axis=1)
+    turn = _pitch_yaw((sight[:, None] @ rotations[:, context.roles.head])[:, 0])
+    clip.poses[:, eyes] = np.pad(np.clip(turn, -_EYE_RANGE, _EYE_RANGE), ((0, 0), (0, 1)))[:, None]
+
+
+def _hands(context: Context) -> np.ndarray:
+    """(T, 3) between the hands that gesture; at the listener when none does."""
+    times = context.times
+    weight = np.full((len(times), 1), _LISTENER_PULL)
+    total = weight * np.array(TARGETS["LISTENER"])
+    for event in (event for event in context.events if event.form):
+        frames = frames_within(times, event.start, event.end)
+        share = plateau(times[frames], *event.envelope)[:, None] * (_BEAT_PULL if event.is_beat else 1)
+        for side in event.sides:
+            total[frames] += hand_path(*event.hand(side), times[frames]) * share
+            weight[frames] += share
+    return smoothed(total / weight, _PURSUIT_SECONDS)
+
+
+def _pitch_yaw(directions: np.ndarray) -> np.ndarray:
+    """Downwards and leftwards, as rotations about x and y."""
+    x, y, z = directions.T
+    return np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(x, z)], axis=1)
+
+
+def _offset(gaze: Gaze) -> np.ndarray:
+    word = gaze.offset_direction or "RIGHT"
+    way = np.array([("DOWN" in word) - ("UP" in word), ("LEFT" in word) - ("RIGHT" in word or word == "POLAR")])
+    return np.radians(gaze.offset_angle) * way / np.linalg.norm(way)

@@ -1,0 +1,109 @@
+"""One plan to one performance, with the models that all conversations share."""
+
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from bml_support.audio import resample
+from realizer.drawing import Drawing
+from realizer.lexicon import Lexicon
+from realizer.motion.animate import animate
+from realizer.motion.base import fitted, wrist_reference
+from realizer.motion.context import Context, Handover, Settings, frame_times
+from realizer.performance import Performance
+from realizer.schedule import History, Reference, Timeline, schedule
+from realizer.speech.speaker import Speaker
+from realizer.speech.utterance import Utterance
+from schemas import InputError, Plan, Speech, read_plan
+
+_SILENT_RATE = 22_050
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Performer:
+    """Holds nothing of any conversation, so several threads may use one."""
+
+    settings: Settings
+    speaker: Speaker
+    lexicon: Lexicon
+    fps: float
+    allow: tuple[Path | str, ...]
+    voice_lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def read(self, plan: Plan | Path | str) -> Plan:
+        return (plan if isinstance(plan, Plan) else read_plan(plan)).allowing(self.allow)
+
+    def schedule(self, plan: Plan, clock: float, history: History) -> Timeline:
+        """Speak the plan, and give each behaviour its times. `clock` is the conversation's, for a base clip."""
+        base = self.settings.base
+
+        def reference(draft: Timeline) -> Reference:
+            assert base
+            return wrist_reference(fitted(base, draft, clock + frame_times(draft.end)), self.settings.rig.skeleton)
+
+        return schedule(
+            plan,
+            lambda speech: self._say(plan, speech),
+            self.lexicon,
+            base=reference if base else None,
+            history=history,
+        )
+
+    def perform(
+        self,
+        plan: Plan,
+        timeline: Timeline,
+        handover: Handover,
+        *,
+        seconds: float | None = None,
+        continues: bool = False,
+        loops: bool = False,
+    ) -> Performance:
+        """With `seconds`, the performance ends then, whether or not the body is at rest."""
+        rig = self.settings.rig
+        motion = animate(
+            Context(settings=self.settings, timeline=timeline, handover=handover, continues=continues, loops=loops)
+        )
+        clip = motion.clip
+        drawing = Drawing(clip, rig.skeleton, timeline)
+        problems = (*plan.problems, *timeline.problems, *drawing.misses(plan))
+        frames = max(round(min(len(clip.poses) / clip.fps, seconds or np.inf) * self.fps), 1)
+        if self.fps != clip.fps:
+            clip = clip.sampled(np.arange(frames) / self.fps, self.fps)
+        elif frames < len(clip.poses):
+            clip = clip.part(slice(frames))
+        audio, audio_rate = _mix(timeline, frames / self.fps)
+        return Performance(
+            plan=plan,
+            timeline=timeline,
+            figure=rig,
+            clip=clip,
+            audio=audio,
+            audio_rate=audio_rate,
+            trails=drawing.trails(),
+            problems=(*self.lexicon.problems, *sorted(problems, key=lambda problem: problem.line or 0)),
+            motion=motion,
+        )
+
+    def _say(self, plan: Plan, speech: Speech) -> Utterance:
+        recording = plan.resolve(speech.audio) if speech.audio else None
+        voice = str(plan.resolve(speech.voice)) if speech.voice and speech.voice.endswith(".onnx") else speech.voice
+        try:
+            with self.voice_lock:
+                return self.speaker.say(speech.text, voice, recording)
+        except InputError as error:
+            raise InputError(str(error), plan.source, speech.line) from error
+
+
+def _mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:
+    """All speech on one track, at the highest rate among them."""
+    spoken = [(event.start, event.utterance) for event in timeline.events if event.utterance]
+    rate = max((utterance.rate for _, utterance in spoken), default=_SILENT_RATE)
+    track = np.zeros(round(seconds * rate), dtype=np.float32)
+    for start, utterance in spoken:
+        samples = utterance.samples if utterance.rate == rate else resample(utterance.samples, utterance.rate, rate)
+        window = track[round(round(start, 6) * rate) :][: len(samples)]  # Rounding errors must not move a sample.
+        window += samples[: len(window)]
+    return track, rate
