@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -94,12 +95,15 @@ class Jobs:
     def live(self, lines: Iterable[str], folder: Path) -> int:
         """Prints each block's files on one line, once they are whole."""
         self._realizer.warm_up()
-        conversation, status = self._realizer.conversation(), 0
+        conversation, status = self._realizer.conversation(clock=time.monotonic), 0
         for text in split_stream(lines):
             try:
                 plan = parse_plan(text, _STDIN)
                 outputs = self._name_take(plan.blocks[0].id, folder)
-                if failed := self._write(conversation.realize(plan), outputs, inputs=None):
+                performance = conversation.realize(plan)
+                if cut := performance.cut:
+                    report(f"{plan.blocks[0].id} cuts into {', '.join(cut.blocks)} at {cut.seconds:.3f} s")
+                if failed := self._write(performance, outputs, inputs=None):
                     status = max(status, failed)
                 else:
                     click.echo("\t".join(map(str, outputs)))

@@ -38,6 +38,8 @@ def _is_folder(output: str, many: bool) -> bool:
 @click.option("--feedback", type=PATH, metavar="FILE.xml", help="Write BML's prediction and warning feedback.")
 @click.option("--strict", is_flag=True, help="On any warning, write only the feedback and exit with 1.")
 @click.option("--fps", type=float, default=30, show_default=True, help="Frames a second.")
+@click.option("--speech-at", type=float, metavar="SECONDS", help="Start the speech then, whatever the gestures need.")
+@click.option("--length", type=float, metavar="SECONDS", help="Last exactly this long. What does not fit is an error.")
 @performer_options
 @click.option("--solver", type=click.Choice(list(SOLVERS)), default="banded", show_default=True)
 @click.option("--view", type=click.Choice(list(VIEWS)), default="front", show_default=True, help="The video's camera.")

@@ -106,6 +106,14 @@ def test_a_second_live_take_keeps_the_first(plan, bml):
     assert answers == ["live/b.npz\tlive/b.wav\n", "live/b.2.npz\tlive/b.2.wav\n"]
 
 
+def test_a_live_replace_block_cuts_in_and_says_where(plan, bml):
+    stream = bml.block(WAVE + '<wait id="w" duration="60"/>') + bml.block(WAVE, 'id="c" composition="REPLACE"')
+    notice = run("-", "-o", "live/", stdin=stream).stderr
+    assert notice.startswith("c cuts into b at ")
+    first, second = (np.load(f"live/{name}.npz")["poses"] for name in "bc")
+    assert second[0] == pytest.approx(first[round(30 * float(notice.split()[-2]))], abs=0.1)
+
+
 def test_feedback_is_not_taken_for_a_plan_and_replaces_no_plan(plan):
     run(plan(name="a.xml"), plan(name="b.xml"), "--format", "feedback")
     result = run(*files(), "--format", "feedback")
