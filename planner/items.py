@@ -126,7 +126,7 @@ class _Table:
     def _begins_row(self, line: str) -> bool:
         """Whether a picture's name stands in its column, and not because a quoted text ends on this line."""
         cells, column = line.split(self.delimiter), self.header.index("picture")
-        if column > 0 and line.count('"') % 2 and not line.lstrip().startswith('"'):
+        if column > 0 and line.count('"') % 2:
             return False
         return len(cells) > max(column, 1) and bool(_PICTURE_NAME.search(cells[column].strip(' "')))
 
