@@ -31,6 +31,8 @@ class Stroke(Grip):
     smooth: bool = False
     start: SyncRef | None = None
     line: int | None = field(default=None, compare=False)
+    at: tuple[Vector, ...] = ()
+    """For each point, the place that the fingers point at from there. It overrules `fingers`."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Hand(Grip):
     def mirrored(self) -> "Hand":
         """The same movement by the other hand."""
         strokes = tuple(
-            replace(s, points=tuple((-x, y, z) for x, y, z in s.points), palm=_flip(s.palm), fingers=_flip(s.fingers))
+            replace(s, points=_mirrored(s.points), at=_mirrored(s.at), palm=_flip(s.palm), fingers=_flip(s.fingers))
             for s in self.strokes
         )
         side = "LEFT" if self.side == "RIGHT" else "RIGHT"
@@ -77,6 +79,10 @@ class Form:
     """The thing depicted: x0, y0, x1, y1 in pixels of the upright picture."""
     picture_sha256: str | None = None
     """With its hash, the picture may be read wherever it lies."""
+
+
+def _mirrored(points: tuple[Vector, ...]) -> tuple[Vector, ...]:
+    return tuple((-x, y, z) for x, y, z in points)
 
 
 def _flip(direction: Direction | None) -> Direction | None:

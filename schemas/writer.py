@@ -174,7 +174,8 @@ def _form(form: Form) -> Lines:
         strokes: Lines = []
         for stroke in hand.strokes:
             own = {"start": stroke.start, "smooth": stroke.smooth or None, **_grip(stroke)}
-            strokes += _element("stroke", {**own, "points": " ".join(map(_value, stroke.points))})
+            points, places = (" ".join(map(_value, vectors)) for vectors in (stroke.points, stroke.at))
+            strokes += _element("stroke", {**own, "points": points, "at": places or None})
         hands += _element("hand", {"side": hand.side, **_grip(hand)}, strokes)
     attributes = {
         "xmlns": FORM_NAMESPACE,

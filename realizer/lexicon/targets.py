@@ -44,5 +44,7 @@ def pointing_hand(target: Vector, side: str) -> Hand:
 def indicated(form: Form) -> Vector:
     """Where a listener would look, on seeing this form."""
     hand = form.hands[0]
+    if hand.strokes[-1].at:
+        return hand.strokes[-1].at[-1]
     x, y, z = hand.strokes[-1].points[-1]
     return (x * 3, y * 3 + 22, z * 3)

@@ -57,7 +57,15 @@ def _stroke(element: Element, log: Log) -> Stroke | None:
     with Attributes(element, log) as attributes:
         points, smooth = attributes.need("points", _points), bool(attributes.get("smooth", flag))
         start, grip = attributes.reference("start"), _grip(attributes)
-    return Stroke(points, smooth, start, element.sourceline, **grip) if points else None
+        at = attributes.get("at", lambda text: _places(text, points)) or ()
+    return Stroke(points, smooth, start, element.sourceline, at, **grip) if points else None
+
+
+def _places(text: str, points: tuple[Vector, ...] | None) -> tuple[Vector, ...]:
+    places = _points(text)
+    if points and len(places) != len(points):
+        raise ValueError(f"give one place for each of the stroke's {len(points)} points")
+    return places
 
 
 def _grip(attributes: Attributes) -> dict[str, Any]:
