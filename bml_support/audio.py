@@ -13,10 +13,22 @@ if TYPE_CHECKING:
     from av import AudioFrame
 
 MAX_RECORDING_SECONDS = 3600
+_CANCELLED_SHARE = 0.7
+"""Unrelated channels keep all their energy when they are added up. Below this share, they cancel each other."""
 
 
 def read_audio(path: Path, rate: int) -> np.ndarray:
     """Mono float32 samples of a file's first sound track. Its content decides the format, not its name."""
+    samples, products = _read_mixed(path, rate, signs=1.0)
+    if products.sum() < _CANCELLED_SHARE * products.trace():
+        # A channel is wired the other way round. Turn over those that oppose the loudest one.
+        loudest = products.diagonal().argmax()
+        samples, _ = _read_mixed(path, rate, signs=np.where(products[loudest] < 0, -1, 1)[:, None])
+    return samples
+
+
+def _read_mixed(path: Path, rate: int, signs: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+    """The mean of the channels, each times its sign, and the inner product of every two channels."""
     import av
 
     try:
@@ -25,10 +37,13 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         with Path(path).open("rb") as file, av.open(file, "r", options=options, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise InputError("this file has no sound track", path)
-            pieces, count = [], 0
-            for piece in _as_mono(container.decode(audio=0), rate):
-                pieces.append(piece)
-                count += len(piece)
+            pieces, count, products = [], 0, np.zeros((1, 1))
+            for channels in _resampled(container.decode(audio=0), rate):
+                channels = np.nan_to_num(channels, posinf=0.0, neginf=0.0)
+                products = products + np.matmul(channels, channels.T, dtype=np.float64)
+                # FFmpeg's own downmix of floats raises the level by 3 dB, which would clip.
+                pieces.append((channels * signs).mean(axis=0, dtype=np.float32))
+                count += channels.shape[1]
                 if count > MAX_RECORDING_SECONDS * rate:
                     raise InputError(f"a recording may last {MAX_RECORDING_SECONDS // 60} minutes at most", path)
     except av.FFmpegError as error:
@@ -37,7 +52,7 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         raise InputError(f"cannot read the recording: {error.strerror}", path) from error
     if not count:
         raise InputError("the recording is empty", path)
-    return np.nan_to_num(np.concatenate(pieces), copy=False, posinf=0.0, neginf=0.0)
+    return np.concatenate(pieces), products
 
 
 def resample(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
@@ -55,14 +70,13 @@ def resample(samples: np.ndarray, rate: int, new_rate: int) -> np.ndarray:
             frame.sample_rate = rate
             yield frame
 
-    return np.concatenate([samples[:0], *_as_mono(frames(), new_rate)])
+    return np.concatenate([samples[:0], *(channels[0] for channels in _resampled(frames(), new_rate))])
 
 
-def _as_mono(frames: Iterable["AudioFrame"], rate: int) -> Iterator[np.ndarray]:
+def _resampled(frames: Iterable["AudioFrame"], rate: int) -> Iterator[np.ndarray]:
+    """Pieces of the sound, with a row for each channel."""
     import av
 
     resampler = av.AudioResampler(format="fltp", rate=rate)
     for frame in chain(frames, [None]):
-        for converted in resampler.resample(frame):
-            # FFmpeg's own downmix of floats raises the level by 3 dB, which would clip.
-            yield converted.to_ndarray().mean(axis=0)
+        yield from (converted.to_ndarray() for converted in resampler.resample(frame))

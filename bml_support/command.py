@@ -62,8 +62,6 @@ def tune_process() -> None:
         "ORT_DISABLE_TELEMETRY": "1",
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "TRANSFORMERS_VERBOSITY": "error",
-        "JAX_COMPILATION_CACHE_DIR": str(cache_root() / "jax"),
-        "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0.05",
         "NUMBA_CACHE_DIR": str(cache_root() / "numba"),
     }
     if "OMP_WAIT_POLICY" not in os.environ:

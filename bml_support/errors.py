@@ -2,7 +2,8 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -67,8 +68,14 @@ def suggest(word: str, valid: Iterable[str]) -> str:
 
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or name the extra that installs it."""
+    with needing_extra(extra), onnxruntime_telemetry_off():
+        return importlib.import_module(module)
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """If an import fails within, name the extra that installs what is missing."""
     try:
-        with onnxruntime_telemetry_off():
-            return importlib.import_module(module)
+        yield
     except ModuleNotFoundError as error:
         raise InputError(f'{error.name} is not installed: run pip install ".[{extra}]" in the project') from error

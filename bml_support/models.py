@@ -5,11 +5,14 @@
 
 import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Timer
 from typing import Any, NamedTuple, TypeVar
 
+from bml_support.command import report
 from bml_support.errors import InputError
 from bml_support.privacy import hub_telemetry_off
 
@@ -17,6 +20,7 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 2.0
 _REPLY_SECONDS = 30.0
+_SILENT_SECONDS = 2.0
 
 
 class Model(NamedTuple):
@@ -77,7 +81,7 @@ def file_identity(*paths: Path) -> str:
 def load_model(job: str, load: Callable[..., T]) -> T:
     """Call `load(name, revision=..., local_files_only=...)`, and go to the network only if the model is not on disk."""
     name, revision = chosen_model(job)
-    with hub_telemetry_off():
+    with hub_telemetry_off(), _transformers_quiet():
         try:
             return load(name, revision=revision, local_files_only=True)
         except OSError as error:
@@ -85,7 +89,8 @@ def load_model(job: str, load: Callable[..., T]) -> T:
                 raise InputError(f"this folder does not hold a whole model for {_variable(job)}", name) from error
         _check_hub_answers(job)
         try:
-            return load(name, revision=revision, local_files_only=False)
+            with _announced(name):
+                return load(name, revision=revision, local_files_only=False)
         except OSError as error:
             raise _unavailable(job) from error
 
@@ -163,6 +168,36 @@ def _check_hub_answers(job: str) -> None:
         get_session().head(f"{constants.ENDPOINT}/{model_name(job)}", timeout=timeouts)
     except Exception as error:  # The errors belong to an HTTP library, and which one depends on the hub's version.
         raise _unavailable(job) from error
+
+
+@contextmanager
+def _announced(name: str) -> Iterator[None]:
+    """Name a download that takes a while. The hub library draws its progress bars only on a terminal."""
+    notice = Timer(_SILENT_SECONDS, report, [f"downloading {name}; this happens only once"])
+    notice.start()
+    try:
+        yield
+    finally:
+        notice.cancel()
+
+
+@contextmanager
+def _transformers_quiet() -> Iterator[None]:
+    """Without its load reports and its bar for reading weights. The hub library's bars for downloads stay."""
+    if "transformers" not in sys.modules:
+        yield
+        return
+    from transformers.utils import logging
+
+    logger = logging.get_logger()
+    level = logger.level
+    hook = logging.set_tqdm_hook(lambda bar, arguments, options: bar(*arguments, **{**options, "disable": True}))
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+        logging.set_tqdm_hook(hook)
 
 
 def _unavailable(job: str) -> InputError:

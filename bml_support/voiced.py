@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from bml_support.errors import require
-from bml_support.process import share_cores
 
 RATE = 16_000
 
@@ -24,7 +23,6 @@ def voiced(samples: np.ndarray) -> list[tuple[float, float]]:
 
 @cache
 def _load() -> tuple[ModuleType, Any]:
-    share_cores()
     torch = require("torch", "planner")
     threads = torch.get_num_threads()
     silero = require("silero_vad", "planner")

@@ -1,29 +1,6 @@
 """A BML plan to speech and SMPL-X motion."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from realizer.check import check_plan
-    from realizer.output import VideoOptions, save
-    from realizer.performance import Performance
-    from realizer.player import Player
-    from realizer.realizer import Realizer
-
-__all__ = ["Performance", "Player", "Realizer", "VideoOptions", "check_plan", "save"]
-
-_MODULES = {
-    "Performance": "performance",
-    "Player": "player",
-    "Realizer": "realizer",
-    "VideoOptions": "output",
-    "check_plan": "check",
-    "save": "output",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that `--help` and `bml-check` load no numerical library that they do not need."""
-    if name not in _MODULES:
-        raise AttributeError(name)
-    return getattr(import_module(f"realizer.{_MODULES[name]}"), name)
+# The names are in __init__.pyi. Each is imported on first use, so `--help` and `bml-check` start quickly.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

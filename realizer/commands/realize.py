@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from bml_support.command import INTERRUPTED, Command
+from bml_support.files import cache_root
 from bml_support.typed_lines import TypedLines
 from realizer.commands.jobs import Jobs
 from realizer.commands.options import PATH, performer_options
@@ -66,6 +67,8 @@ def main(
         raise click.UsageError("with several plans or --format, -o names one folder, such as out/")
     if feedback and (len(plans) > 1 or (folder and plans == ("-",))):
         raise click.UsageError("--feedback names one file; for one beside each output, use --format feedback")
+    if settings["solver"] == "jax-ik":  # It compiles for seconds, and has no cache but JAX's own.
+        os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(cache_root() / "jax"))
     jobs = Jobs(settings, video, formats, strict)
     if plans != ("-",):
         paths = [Path(plan) for plan in plans]

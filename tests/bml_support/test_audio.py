@@ -1,6 +1,7 @@
 import av
 import numpy as np
 import pytest
+from scipy.io import wavfile
 
 from bml_support import audio
 from bml_support.audio import read_audio, resample
@@ -85,3 +86,11 @@ def test_missing_and_overlong_files_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(audio, "MAX_RECORDING_SECONDS", 0.5)
     with pytest.raises(InputError, match="at most"):
         read_audio(write(tmp_path / "a.wav", "wav", "pcm_s16le", 16000, "mono"), 16000)
+
+
+@pytest.mark.parametrize(("right", "level"), [(1, 1), (-1, 1), (-0.5, 0.75), (0, 0.5)])
+def test_opposed_channels_do_not_cancel(tmp_path, right, level):
+    wavfile.write(tmp_path / "a.wav", 16000, np.stack([beep(16000), right * beep(16000)], axis=1))
+    samples = read_audio(tmp_path / "a.wav", 16000)
+    assert samples.dtype == np.float32
+    assert samples == pytest.approx(level * beep(16000), abs=1e-6)

@@ -1,6 +1,7 @@
 """However a picture was saved, it reads as the same upright RGB."""
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import ExifTags, Image
 from skimage import data
@@ -105,3 +106,18 @@ def test_what_is_no_picture_is_named(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(InputError, match=f"{name}.*{cause}"):
             Picture.from_file(tmp_path / name)
+
+
+def test_a_phones_heic_is_read_upright_and_a_cut_off_one_is_named(tmp_path):
+    upright = Image.new("RGB", (64, 96), "white")
+    upright.paste("red", (0, 0, 64, 32))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    stored = upright.transpose(Image.Transpose.ROTATE_90)
+    pillow_heif.from_pillow(stored).save(path := tmp_path / "IMG_0001.HEIC", exif=exif.tobytes())
+    picture = Picture.from_file(path)
+    assert picture.size == (64, 96)
+    assert np.abs(picture.pixels - np.asarray(upright, float)).mean() < 5
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(InputError, match="IMG_0001"):
+        Picture.from_file(path)
