@@ -12,6 +12,7 @@ UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout)
 """What a store raises when it is damaged, busy, full or read-only."""
 
 _LOCK_WAIT_SECONDS = 2
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 @contextmanager
@@ -27,6 +28,6 @@ def open_store(folder: Path, limit_bytes: int) -> Iterator[diskcache.Cache]:
         ) as store:
             yield store
     except sqlite3.DatabaseError as error:
-        if not isinstance(error, sqlite3.OperationalError):
+        if getattr(error, "sqlite_errorcode", None) in _DAMAGE_CODES:
             shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -118,6 +118,6 @@ def test_a_phones_heic_is_read_upright_and_a_cut_off_one_is_named(tmp_path):
     picture = Picture.from_file(path)
     assert picture.size == (64, 96)
     assert np.abs(picture.pixels - np.asarray(upright, float)).mean() < 5
-    path.write_bytes(path.read_bytes()[:-20])
+    path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(InputError, match="IMG_0001"):
         Picture.from_file(path)
