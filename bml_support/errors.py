@@ -11,6 +11,8 @@ from types import ModuleType
 
 from bml_support.privacy import onnxruntime_telemetry_off
 
+_MAX_LISTED_NAMES = 80
+
 
 def locate(message: str, file: Path | str | None, line: int | None) -> str:
     """One line of the form `file:line: message`, without the parts that are unknown."""
@@ -58,12 +60,20 @@ class Problem:
         return locate(self.message, self.file, self.line)
 
 
-def suggest(word: str, valid: Iterable[str]) -> str:
-    """The tail of a message about an unknown name: the nearest valid one, or else all of them."""
+def nearest(word: str, valid: Iterable[str]) -> str | None:
+    """The valid name that `word` may be a misspelling of."""
     names = {name.lower(): name for name in valid}
-    if close := difflib.get_close_matches(word.lower(), names, n=1):
-        return f"did you mean {names[close[0]]}?"
-    return f"use one of {', '.join(names.values())}" if names else "there are none"
+    close = difflib.get_close_matches(word.lower(), names, n=1)
+    return names[close[0]] if close else None
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """The tail of a message about an unknown name: the nearest valid one, or else a list of them."""
+    names = list(dict.fromkeys(valid))
+    if meant := nearest(word, names):
+        return f"did you mean {meant}?"
+    others = f" and {len(names) - _MAX_LISTED_NAMES} more" if len(names) > _MAX_LISTED_NAMES else ""
+    return f"use one of {', '.join(names[:_MAX_LISTED_NAMES])}{others}" if names else "there are none"
 
 
 def require(module: str, extra: str) -> ModuleType:

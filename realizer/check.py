@@ -1,46 +1,49 @@
 """Every problem of a plan that can be found without a voice or a solver."""
 
-import re
-from collections.abc import Iterator
-from functools import partial
+import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
-
 from realizer.lexicon import Lexicon
-from realizer.schedule.scheduler import check_length, schedule
-from realizer.speech.utterance import Utterance, Word
-from schemas import Plan, Problem, Speech, WarningType, read_plan
+from realizer.schedule import imagined_timeline
+from schemas import InputError, Plan, Problem, Speech, WarningType, read_plan
+from schemas.limits import MAX_CHARACTERS_PER_SECOND, MAX_SECONDS
+from schemas.plan import named_files
 
-_CHARACTERS_A_SECOND = (25, 6)
-"""The quickest and the slowest that a voice is likely to be."""
+_SLOWEST_CHARACTERS_PER_SECOND = 6
 
 
-def check_plan(plan: Plan | Path | str, lexicon: Lexicon | None = None) -> list[Problem]:
+def check_plan(
+    plan: Plan | Path | str, lexicon: Lexicon | None = None, *, allow: Iterable[Path | str] = ()
+) -> list[Problem]:
     """The reader's and the scheduler's problems, by line. A file that is not a plan at all raises an `InputError`.
 
     The plan is scheduled for a very quick and a very slow voice, and what goes wrong for both is reported.
+    `allow` names further folders that the plan may read from.
     """
-    document = plan if isinstance(plan, Plan) else read_plan(plan, lenient=True)
+    document = (plan if isinstance(plan, Plan) else read_plan(plan, lenient=True)).allowing(allow)
     names = lexicon or Lexicon.from_files()
-    quick, slow = (schedule(document, partial(_imagined, pace), names) for pace in _CHARACTERS_A_SECOND)
-    check_length(quick, document)
-    certain = set(slow.problems)
-    problems = (*document.problems, *_missing_recordings(document), *(p for p in quick.problems if p in certain))
+    scheduling = imagined_timeline(document, names, MAX_CHARACTERS_PER_SECOND, MAX_SECONDS).problems
+    if scheduling:
+        slow = set(imagined_timeline(document, names, _SLOWEST_CHARACTERS_PER_SECOND, math.inf).problems)
+        scheduling = tuple(problem for problem in scheduling if problem in slow)
+    problems = (*document.problems, *_unreadable_files(document), *scheduling)
     return sorted(problems, key=lambda problem: problem.line or 0)
 
 
-def _imagined(pace: int, speech: Speech) -> Utterance:
-    words = tuple(
-        Word(match[0], match.start(), match.start() / pace, match.end() / pace, match.start() / pace, 0.5)
-        for match in re.finditer(r"\S+", speech.text)
-    )
-    return Utterance(np.zeros(len(speech.text)), pace, words, np.zeros(0), ())
-
-
-def _missing_recordings(plan: Plan) -> Iterator[Problem]:
+def _unreadable_files(plan: Plan) -> Iterator[Problem]:
+    """Each file that the plan may not read, and each missing recording, where it is first named."""
+    seen = set()
     for block in plan.blocks:
-        for speech in block.behaviors:
-            if isinstance(speech, Speech) and speech.audio and not (path := plan.resolve(speech.audio)).is_file():
-                message, name = f"{path}: No such file or directory", f"{block.id}:{speech.id}"
-                yield Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, name, plan.source, speech.line)
+        for behavior in block.behaviors:
+            for name in named_files(behavior):
+                if name in seen:
+                    continue
+                seen.add(name)
+                try:
+                    path = plan.resolve(name)
+                    if isinstance(behavior, Speech) and name == behavior.audio and not path.is_file():
+                        raise InputError("No such file or directory", path)
+                except InputError as error:
+                    kind, id = WarningType.CANNOT_CREATE_BEHAVIOR, f"{block.id}:{behavior.id}"
+                    yield Problem(kind, str(error), id, plan.source, behavior.line)

@@ -7,3 +7,5 @@ MAX_POINTS = 2_000
 """In one stroke."""
 MAX_CENTIMETRES = 1_000
 MAX_SECONDS = 3_600
+MAX_CHARACTERS_PER_SECOND = 20
+"""Against `MAX_SECONDS`, speech counts as no quicker than this, so that a plan can be refused before it is spoken."""

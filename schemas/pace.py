@@ -17,6 +17,15 @@ SAME_POINT = 0.05
 
 TRAJECTORY_LEXEMES = ("TRACE", "EXTENT", "ARRANGEMENT")
 
+_METRE_SECONDS = 0.58
+"""A straight move of one metre, if only its jerk limited it."""
+_LEAST_TRAVEL_SECONDS = 0.3
+_TRAVEL_ONSET_SECONDS = 0.25
+_TRAVEL_SECONDS_PER_CM = 0.0085
+_WIDEST_BEND_CM = 40
+"""A straight part of a curve is drawn as quickly as a bend of this radius."""
+_LEAST_TURN_RADIANS = 1e-3
+
 
 class Phases(NamedTuple):
     """Seconds."""
@@ -27,81 +36,132 @@ class Phases(NamedTuple):
     retraction: float
 
 
+_LEAST_DRAWING = Phases(preparation=0.6, stroke=1.65, hold=0.15, retraction=0.6)
+"""The paper's 20, 55, 5 and 20% of three seconds."""
+_LEAST_HELD = Phases(preparation=0.8, stroke=0.4, hold=0.4, retraction=0.4)
+"""The paper's 40, 40 and 20% of two seconds."""
+_LEAST_OTHER = Phases(preparation=0.0, stroke=0.0, hold=0.15, retraction=0.0)
+
+
+class _Pace(NamedTuple):
+    """The seconds that one stroke takes."""
+
+    lift: float
+    """To get to its first point."""
+    edges: list[float]
+    """From each point to the next. A hold has one."""
+    is_hold: bool
+
+    def scaled(self, factor: float) -> "_Pace":
+        return self._replace(lift=self.lift * factor, edges=[seconds * factor for seconds in self.edges])
+
+
+_Passage = list[_Pace]
+"""Strokes that follow each other without a lift or a hold."""
+
+
 def edge_seconds(length: float) -> float:
     """A straight move from rest to rest. The cube root keeps its jerk that of a speaker's hand."""
-    return max(MIN_EDGE_SECONDS, 0.58 * (length / 100) ** (1 / 3), length / MAX_MEAN_SPEED)
+    return max(MIN_EDGE_SECONDS, _METRE_SECONDS * (length / 100) ** (1 / 3), length / MAX_MEAN_SPEED)
 
 
 def travel_seconds(start: Vector, end: Vector) -> float:
     """A move between strokes or gestures, in which the hand also turns and changes shape."""
-    return max(0.3, 0.25 + 0.0085 * math.dist(start, end))
+    return max(_LEAST_TRAVEL_SECONDS, _TRAVEL_ONSET_SECONDS + _TRAVEL_SECONDS_PER_CM * math.dist(start, end))
+
+
+def preparation_seconds(form: Form) -> float:
+    return max(travel_seconds(hanging(hand.side), hand.strokes[0].points[0]) for hand in form.hands)
+
+
+def retraction_seconds(form: Form) -> float:
+    return max(travel_seconds(hand.strokes[-1].points[-1], hanging(hand.side)) for hand in form.hands)
 
 
 def natural_phases(form: Form) -> Phases:
     """The shortest phases that look unhurried, from and to the hanging arm."""
     return Phases(
-        preparation=max(travel_seconds(hanging(hand.side), hand.strokes[0].points[0]) for hand in form.hands),
+        preparation=preparation_seconds(form),
         stroke=max(strokes[-1][-1] for strokes in timetable(form)),
         hold=0.0,
-        retraction=max(travel_seconds(hand.strokes[-1].points[-1], hanging(hand.side)) for hand in form.hands),
+        retraction=retraction_seconds(form),
     )
 
 
 def default_phases(form: Form, lexeme: str | None) -> Phases:
     """The natural phases, lengthened to the paper's minimum durations. `lexeme` is `None` for pointing."""
     if lexeme in TRAJECTORY_LEXEMES:
-        least = Phases(0.6, 1.65, 0.15, 0.6)  # 20, 55, 5 and 20% of three seconds
+        least = _LEAST_DRAWING
     elif lexeme in ("SIZE", None):
-        least = Phases(0.8, 0.4, 0.4, 0.4)  # 40, 40 and 20% of two seconds
+        least = _LEAST_HELD
     else:
-        least = Phases(0.0, 0.0, 0.15, 0.0)
+        least = _LEAST_OTHER
     return Phases(*map(max, natural_phases(form), least))
 
 
 def timetable(form: Form) -> list[list[list[float]]]:
     """For each hand and stroke, the natural time of each point since `strokeStart`. A hold has two: from and to."""
-    steps = [_steps(hand) for hand in form.hands]
-    if form.together and len({tuple(map(len, hand)) for hand in steps}) == 1:
-        steps = [[list(map(max, *strokes, strokes[0])) for strokes in zip(*steps, strict=True)]] * len(steps)
-    elif form.together:
-        _keep_in_step([_passages(hand, own) for hand, own in zip(form.hands, steps, strict=True)])
+    hands = [_paces(hand) for hand in form.hands]
+    if form.together:
+        points_match = len({tuple(len(pace.edges) for pace in hand) for hand in hands}) == 1
+        hands = _point_for_point(hands) if points_match else _passage_for_passage(hands)
     tables = []
-    for hand in steps:
-        clock = accumulate(step for stroke in hand for step in stroke)
-        tables.append([[next(clock) for _ in stroke] for stroke in hand])
+    for hand in hands:
+        clock = accumulate(seconds for pace in hand for seconds in (pace.lift, *pace.edges))
+        tables.append([[next(clock) for _ in range(1 + len(pace.edges))] for pace in hand])
     return tables
 
 
-def _passages(hand: Hand, steps: list[list[float]]) -> list[list[list[float]]]:
-    """The strokes' steps in groups, of which each begins with a lift or a hold."""
-    passages = [[steps[0]]]
-    for stroke, own in zip(hand.strokes[1:], steps[1:], strict=True):
-        if own[0] or len(stroke.points) == 1:
-            passages.append([])
-        passages[-1].append(own)
-    return passages
-
-
-def _keep_in_step(hands: list[list[list[list[float]]]]) -> None:
-    """Slow the quicker hand, so that both begin and end each passage at once; or the whole, if those do not match."""
-    if len(set(map(len, hands))) > 1:
-        hands = [[[stroke for passage in hand for stroke in passage]] for hand in hands]
-    for passages in zip(*hands, strict=True):
-        lift = max(passage[0][0] for passage in passages)
-        totals = [sum(map(sum, passage)) - passage[0][0] for passage in passages]
-        for passage, total in zip(passages, totals, strict=True):
-            for stroke in passage:
-                stroke[:] = [step * max(totals) / total for step in stroke]
-            passage[0][0] = lift
-
-
-def _steps(hand: Hand) -> list[list[float]]:
-    """For each stroke, the time to get to its first point, and then along each edge."""
+def _paces(hand: Hand) -> list[_Pace]:
     lifts = [0.0]
     for last, stroke in pairwise(hand.strokes):
         carries_on = math.dist(last.points[-1], stroke.points[0]) < SAME_POINT
         lifts.append(0.0 if carries_on else travel_seconds(last.points[-1], stroke.points[0]))
-    return [[lift, *_edges(stroke)] for lift, stroke in zip(lifts, hand.strokes, strict=True)]
+    return [
+        _Pace(lift=lift, edges=_edges(stroke), is_hold=len(stroke.points) == 1)
+        for lift, stroke in zip(lifts, hand.strokes, strict=True)
+    ]
+
+
+def _point_for_point(hands: list[list[_Pace]]) -> list[list[_Pace]]:
+    """Each lift and edge takes as long as the slower hand needs."""
+    shared = [
+        _Pace(
+            lift=max(pace.lift for pace in paces),
+            edges=[max(edges) for edges in zip(*(pace.edges for pace in paces), strict=True)],
+            is_hold=paces[0].is_hold,
+        )
+        for paces in zip(*hands, strict=True)
+    ]
+    return [shared] * len(hands)
+
+
+def _passage_for_passage(hands: list[list[_Pace]]) -> list[list[_Pace]]:
+    """Slow the quicker hand, so that both begin and end each passage at once; or the whole, if those do not match."""
+    passages = [_passages(hand) for hand in hands]
+    if len(set(map(len, passages))) > 1:
+        passages = [[hand] for hand in hands]
+    slowed: list[list[_Pace]] = [[] for _ in hands]
+    for matching in zip(*passages, strict=True):
+        lift, seconds = max(passage[0].lift for passage in matching), max(map(_seconds, matching))
+        for hand, passage in zip(slowed, matching, strict=True):
+            first, *rest = (pace.scaled(seconds / _seconds(passage)) for pace in passage)
+            hand += [first._replace(lift=lift), *rest]
+    return slowed
+
+
+def _passages(hand: list[_Pace]) -> list[_Passage]:
+    passages = [[hand[0]]]
+    for pace in hand[1:]:
+        if pace.lift or pace.is_hold:
+            passages.append([])
+        passages[-1].append(pace)
+    return passages
+
+
+def _seconds(passage: _Passage) -> float:
+    """From its first point to its last."""
+    return sum(pace.lift + sum(pace.edges) for pace in passage) - passage[0].lift
 
 
 def _edges(stroke: Stroke) -> list[float]:
@@ -114,10 +174,10 @@ def _edges(stroke: Stroke) -> list[float]:
     turns = [0.0, *map(_turn, stroke.points, stroke.points[1:], stroke.points[2:]), 0.0]
     pieces = 1 + sum(turns) / (math.pi / 2)
     seconds = pieces * edge_seconds(sum(lengths) / pieces)
-    shares = [
-        (length + SAME_POINT) ** (2 / 3) * ((before + after) / 2 + length / 40 + 1e-3) ** (1 / 3)
-        for length, (before, after) in zip(lengths, pairwise(turns), strict=True)
-    ]
+    shares = []
+    for length, (before, after) in zip(lengths, pairwise(turns), strict=True):
+        radians = (before + after) / 2 + length / _WIDEST_BEND_CM + _LEAST_TURN_RADIANS
+        shares.append((length + SAME_POINT) ** (2 / 3) * radians ** (1 / 3))
     scale = seconds / sum(shares)
     return [share * scale for share in shares]
 

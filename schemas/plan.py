@@ -285,7 +285,7 @@ class Plan:
 
     @property
     def files(self) -> list[Path]:
-        """The plan's own file, and the recordings and pictures that it names, whether or not it may read them."""
+        """The plan's own file, and the files that it names, whether or not it may read them."""
         return [*filter(None, [self.source]), *(self._folder / name for name in self._hashes)]
 
     def allowing(self, folders: Iterable[Path | str]) -> "Plan":
@@ -304,19 +304,21 @@ class Plan:
 
     @cached_property
     def _hashes(self) -> dict[str, set[str]]:
-        """Each recording and picture that the plan names, with the hashes that it gives for it."""
+        """Each file that the plan names, with the hashes that it gives for it."""
         hashes: dict[str, set[str]] = {}
         for block in self.blocks:
             for behavior in block.behaviors:
-                for name, sha256 in _named_files(behavior):
-                    if name:
-                        hashes.setdefault(name, set()).update(filter(None, [sha256]))
+                for name, sha256 in named_files(behavior).items():
+                    hashes.setdefault(name, set()).update(filter(None, [sha256]))
         return hashes
 
 
-def _named_files(behavior: Behavior) -> list[tuple[str | None, str | None]]:
+def named_files(behavior: Behavior) -> dict[str, str | None]:
+    """The paths of the files that a behaviour names, each with its hash if it gives one."""
+    files: dict[str | None, str | None] = {}
     if isinstance(behavior, Speech):
-        return [(behavior.audio, behavior.audio_sha256), (behavior.picture, behavior.picture_sha256)]
-    if isinstance(behavior, Manual) and behavior.form:
-        return [(behavior.form.picture, behavior.form.picture_sha256)]
-    return []
+        voice = behavior.voice if (behavior.voice or "").endswith(".onnx") else None
+        files = {voice: None, behavior.audio: behavior.audio_sha256, behavior.picture: behavior.picture_sha256}
+    elif isinstance(behavior, Manual) and behavior.form:
+        files = {behavior.form.picture: behavior.form.picture_sha256}
+    return {name: sha256 for name, sha256 in files.items() if name}

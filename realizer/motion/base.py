@@ -11,7 +11,7 @@ from realizer.body.rig import padded_betas
 from realizer.body.rotations import compose, matrix_from_rotvec
 from realizer.body.skeleton import JOINT_NAMES, Skeleton
 from realizer.motion.curves import RATE, frames_within, smoothed
-from realizer.schedule.retime import Reference
+from realizer.schedule import Reference
 from realizer.schedule.timeline import Timeline
 from schemas import InputError, Speech
 

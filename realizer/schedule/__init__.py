@@ -1,8 +1,8 @@
 """A plan's behaviours to events with times."""
 
-from realizer.schedule.resolve import Known as History
-from realizer.schedule.retime import Reference
-from realizer.schedule.scheduler import schedule
-from realizer.schedule.timeline import Event, Timeline
+from realizer.schedule.resolve import History
+from realizer.schedule.scheduler import imagined_timeline, schedule
+from realizer.schedule.slack import Reference
+from realizer.schedule.timeline import Event, Timeline, on_side
 
-__all__ = ["Event", "History", "Reference", "Timeline", "schedule"]
+__all__ = ["Event", "History", "Reference", "Timeline", "imagined_timeline", "on_side", "schedule"]

@@ -1,23 +1,33 @@
-"""A plan to a timeline: block by block, and then across blocks."""
+"""A plan to a timeline.
+
+Each block in turn is bound, resolved to seconds, and given the hands that are free. Then, across blocks, beats are
+varied, slack is taken up, and gestures are joined to each other.
+"""
 
 import math
-from collections.abc import Callable
+import re
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import pairwise
 
-from realizer.lexicon import Lexicon, pointed_at
+import numpy as np
+
+from realizer.lexicon import Lexicon
 from realizer.schedule import beats
-from realizer.schedule.casting import Say, cast
-from realizer.schedule.cue import Cue
-from realizer.schedule.overlaps import allot, link, on_side
-from realizer.schedule.resolve import Known, Resolver
-from realizer.schedule.retime import Reference, beat_reference, retime
+from realizer.schedule.binding import Binder, Binding, Say
+from realizer.schedule.overlaps import Bookings, coarticulate, find_haste, resolve_overlaps
+from realizer.schedule.problems import BlockLog, ProblemLog
+from realizer.schedule.resolve import History, Resolver, Timing
+from realizer.schedule.slack import Reference, beat_reference, take_up_slack
 from realizer.schedule.strokes import point_times
-from realizer.schedule.timeline import RUSHED, Event, Timeline
-from schemas import Block, InputError, Plan, Problem, WarningType
-from schemas.form import SIDES
-from schemas.limits import MAX_SECONDS
-from schemas.pace import natural_phases
+from realizer.schedule.timeline import Event, Timeline
+from realizer.speech.utterance import Utterance, Word
+from schemas import Block, InputError, Plan, Speech, WarningType
+from schemas.limits import MAX_CHARACTERS_PER_SECOND, MAX_SECONDS
+
+_LONG_TEXT_CHARACTERS = 1_000
+"""More than a voice says in a moment."""
+_IMAGINED_RATE = 100
 
 
 def schedule(
@@ -26,114 +36,139 @@ def schedule(
     lexicon: Lexicon,
     *,
     base: Callable[[Timeline], Reference] | None = None,
-    history: Known | None = None,
+    history: History | None = None,
 ) -> Timeline:
-    """Resolve every behaviour to seconds.
+    """Resolve every behaviour to seconds. A plan that lasts too long raises an `InputError`.
 
     With a `base` clip, which is asked for its kinematics once speech has its times, the plan's own beats give way.
     `history` holds the blocks of a stream that have already been played.
     """
-    return _Scheduler(plan, say, lexicon, history or {}).run(base)
+    speeches = [behavior for block in plan.blocks for behavior in block.behaviors if isinstance(behavior, Speech)]
+    if sum(len(speech.text) for speech in speeches) > _LONG_TEXT_CHARACTERS or any(s.pauses for s in speeches):
+        # So that a plan that is too long is refused before the voice has spent minutes on it.
+        _Scheduler(plan, imagined_voice(MAX_CHARACTERS_PER_SECOND), lexicon, history or {}).draft()
+    scheduler = _Scheduler(plan, say, lexicon, history or {})
+    return scheduler.finish(scheduler.draft(), base)
 
 
-def check_length(timeline: Timeline, plan: Plan) -> None:
-    if timeline.end > MAX_SECONDS:
-        line = max(timeline.events, key=lambda event: event.end).behavior.line
-        raise InputError(f"a plan may last at most {MAX_SECONDS} s; split it", plan.source, line)
+def imagined_timeline(plan: Plan, lexicon: Lexicon, characters_per_second: float, max_seconds: float) -> Timeline:
+    """The timeline for a voice of that pace, found without any sound."""
+    scheduler = _Scheduler(plan, imagined_voice(characters_per_second), lexicon, {}, max_seconds)
+    return scheduler.finish(scheduler.draft(), None)
+
+
+def imagined_voice(characters_per_second: float) -> Say:
+    def say(speech: Speech) -> Utterance:
+        seconds = np.full(len(speech.text) + 1, 1 / characters_per_second)
+        seconds[0] = 0.0
+        for pause in () if speech.audio else speech.pauses:
+            seconds[pause.offset] += pause.seconds
+        onsets = np.cumsum(seconds).tolist()
+        words = tuple(
+            Word(
+                text=match[0],
+                offset=match.start(),
+                start=onsets[match.start()],
+                end=onsets[match.end() - 1] + 1 / characters_per_second,
+                stress=onsets[match.start()],
+                prominence=beats.ORDINARY_PROMINENCE,
+            )
+            for match in re.finditer(r"\S+", speech.text)
+        )
+        silence = np.broadcast_to(np.float32(0), round(onsets[-1] * _IMAGINED_RATE))
+        return Utterance(silence, _IMAGINED_RATE, words, np.zeros(0), ())
+
+    return say
 
 
 class _Scheduler:
-    def __init__(self, plan: Plan, say: Say, lexicon: Lexicon, history: Known) -> None:
-        self._plan, self._say, self._lexicon = plan, say, lexicon
-        self._known = dict(history)
-        self._events: list[Event] = []
-        self._cues: dict[str, Cue] = {}
-        self._blocks: dict[str, tuple[float, float]] = {}
-        self._problems: list[Problem] = []
+    def __init__(
+        self, plan: Plan, say: Say, lexicon: Lexicon, history: History, max_seconds: float = MAX_SECONDS
+    ) -> None:
+        self._plan, self._say, self._lexicon, self._max_seconds = plan, say, lexicon, max_seconds
+        self._log = ProblemLog(plan.source)
+        self._times: dict[str, Mapping[str, Mapping[str, float]]] = {}
+        """This plan's part of the history."""
+        self._history = ChainMap(self._times, history)  # type: ignore[arg-type]  # It is only read.
+        self._clear()
 
-    def run(self, base: Callable[[Timeline], Reference] | None) -> Timeline:
+    def draft(self) -> Timeline:
+        """The events of all blocks, each with the times that its own block gives it."""
         for block in self._plan.blocks:
             self._add(block)
-        draft = Timeline(tuple(self._events), self._blocks, ())
-        check_length(draft, self._plan)
-        events = [
-            (replace(event, form=None) if base else beats.vary(event, draft.words))
-            if event.is_beat and event.form
-            else event
-            for event in self._events
-        ]
-        # A block that another waits for keeps its end, so that no speech moves.
-        bounds = {name: (start, end if end < draft.end else math.inf) for name, (start, end) in self._blocks.items()}
-        events = link(retime(events, base(draft) if base else beat_reference(events), bounds))
-        self._report_haste(events)
+        spans = {block.id: self._spans.get(block.id, (0.0, 0.0)) for block in self._plan.blocks}
+        return Timeline(tuple(self._events), spans, ())
+
+    def finish(self, draft: Timeline, base: Callable[[Timeline], Reference] | None) -> Timeline:
+        events = list(draft.events)
         for index, event in enumerate(events):
-            if event.form:
-                pinned = self._known[event.block][event.behavior.id]
-                events[index] = replace(event, point_times=point_times(event, event.form, pinned))
-        ends = {name: start for name, (start, _) in self._blocks.items()}
-        for event in events:
+            if event.is_beat and event.form:
+                events[index] = replace(event, form=None) if base else beats.vary(event, draft.words)
+        # A block that another waits for keeps its end, so that no speech moves.
+        bounds = {name: (start, end if end < self._end else math.inf) for name, (start, end) in draft.blocks.items()}
+        events = coarticulate(take_up_slack(events, base(draft) if base else beat_reference(events), bounds))
+        for event, message in find_haste(events):
+            self._log.report(WarningType.INEXACT, message, event.id, event.behavior.line)
+        ends = {name: start for name, (start, _) in draft.blocks.items()}
+        for index, event in enumerate(events):
             ends[event.block] = max(ends[event.block], event.end)
-        blocks = {name: (start, ends[name]) for name, (start, _) in self._blocks.items()}
-        return Timeline(tuple(events), blocks, tuple(dict.fromkeys(self._problems)))
+            if event.form:
+                pinned = self._times[event.block][event.behavior.id]
+                events[index] = replace(event, point_times=point_times(event, event.form, pinned))
+        spans = {name: (start, ends[name]) for name, (start, _) in draft.blocks.items()}
+        return Timeline(tuple(events), spans, tuple(dict.fromkeys(self._log.problems)))
+
+    def _clear(self) -> None:
+        self._events: list[Event] = []
+        self._spans: dict[str, tuple[float, float]] = {}
+        self._bookings = Bookings()
+        self._end = self._speech_end = 0.0
 
     def _add(self, block: Block) -> None:
-        def report(kind: WarningType, message: str, line: int | None, behavior: str | None) -> None:
-            name = f"{block.id}:{behavior}" if behavior else block.id
-            self._problems.append(Problem(kind, message, name, self._plan.source, line))
-
         if block.composition == "REPLACE" and self._events:
             replaced = ", ".join(dict.fromkeys(event.block for event in self._events))
-            report(WarningType.INEXACT, f"{block.id} replaces {replaced} at once; APPEND would wait", block.line, None)
-            self._events, self._blocks = [], dict.fromkeys(self._blocks, (0.0, 0.0))
-        start = max((end for _, end in self._blocks.values()), default=0.0) if block.composition == "APPEND" else 0.0
-        running = [event for event in self._events if event.end > start]
-        cues = [Cue(behavior, report) for behavior in block.behaviors]
-        targets = {**self._lexicon.targets, **pointed_at(block.behaviors)}
-        for cue in cues:
-            cast(cue, self._say, self._lexicon, targets)
-        resolver = Resolver(block, cues, start, self._known, report)
-        times = resolver.resolve(max((event.end for event in running if event.utterance), default=0.0))
-        events = allot({cue: _event(block, cue, times[cue.behavior.id]) for cue in cues if cue.plays}, running)
-        if resolver.required_failed or any(cue.behavior.required and not cue.plays for cue in cues):
+            message = f"{block.id} replaces {replaced} at once; APPEND would wait"
+            self._log.report(WarningType.INEXACT, message, block.id, block.line)
+            self._clear()
+        appends = block.composition == "APPEND"
+        start = self._end if appends else 0.0
+        log = BlockLog(self._log, block)
+        binder = Binder(block, self._say, self._lexicon, log)
+        bindings = {behavior.id: binder.bind(behavior) for behavior in block.behaviors}
+        timings = Resolver(block, list(bindings.values()), start, self._history, log).resolve(self._speech_end)
+        drafts = [_event(block, bindings[b.id], timings[b.id]) for b in block.behaviors if log.plays(b)]
+        self._check_length(drafts)
+        events = resolve_overlaps(drafts, bindings, None if appends else self._bookings, log)
+        if log.required_failure:
             message = f"{block.id} is left out: something in it that is <required> failed"
-            report(self._problems[-1].type, message, block.line, None)
+            self._log.report(log.required_failure, message, block.id, block.line)
             events = []
         self._events += events
-        self._cues |= {f"{block.id}:{cue.behavior.id}": cue for cue in cues}
-        self._blocks[block.id] = (start, end := max((event.end for event in events), default=start))
-        self._known[block.id] = {"bml": {"start": start, "end": end}, **times}
-
-    def _report_haste(self, events: list[Event]) -> None:
-        """Warn of pinned times that a hand can meet only by rushing, or not at all."""
-        arrives_from_gesture = set()
-        for side in SIDES:
-            for first, second in pairwise(on_side(events, side)):
-                if side in first.flows:
-                    arrives_from_gesture.add(second)
-                if first.end > second.start + 1e-3 and "end" in first.firm and "start" in second.firm:
-                    message = (
-                        f"{second.behavior.id} starts before {first.behavior.id} ends, so the hand goes straight on"
-                    )
-                    self._cues[second.id].warn(WarningType.INEXACT, message)
         for event in events:
-            if not event.form or event.is_beat:
-                continue
-            natural, times = natural_phases(event.form), event.times
-            moves = any(len(hand.strokes) > 1 or len(hand.strokes[0].points) > 1 for hand in event.form.hands)
-            for begin, end, needed, applies in (
-                ("start", "ready", natural.preparation, event not in arrives_from_gesture),
-                ("strokeStart", "strokeEnd", natural.stroke, moves),
-                ("relax", "end", natural.retraction, not event.flows),
-            ):
-                if applies and (given := times[end] - times[begin]) < RUSHED * needed:
-                    cause = f"{begin} to {end} has {given:.2f} s and needs {needed:.2f} s"
-                    self._cues[event.id].warn(WarningType.INEXACT, f"{event.behavior.id} is rushed: {cause}")
+            self._bookings.add(event)
+        end = max((event.end for event in events), default=start)
+        self._spans[block.id] = (start, end)
+        self._times[block.id] = {"bml": {"start": start, "end": end}} | {n: t.times for n, t in timings.items()}
+        self._end = max(self._end, end)
+        self._speech_end = max([self._speech_end, *(event.end for event in events if event.utterance)])
+
+    def _check_length(self, events: list[Event]) -> None:
+        if late := next((event for event in events if event.end > self._max_seconds), None):
+            message = f"a plan may last at most {MAX_SECONDS} s; split it"
+            raise InputError(message, self._plan.source, late.behavior.line)
 
 
-def _event(block: Block, cue: Cue, times: dict[str, float]) -> Event:
-    form = cue.forms[0] if cue.forms else None
-    pinned = {"strokeStart"} if form and form.slack else set(cue.behavior.sync)
-    if len(times) > len(cue.natural):  # Some strokes have a start of their own.
+def _event(block: Block, binding: Binding, timing: Timing) -> Event:
+    form = binding.forms[0] if binding.forms else None
+    pinned = {"strokeStart"} if form and form.slack else set(binding.behavior.sync)
+    if len(timing.times) > len(binding.natural):  # Some strokes have a start of their own.
         pinned.add("strokeEnd")
-    own = {point: times[point] for point in cue.natural}
-    return Event(block.id, cue.behavior, own, cue.utterance, form, None, cue.target, frozenset(pinned | cue.referred))
+    return Event(
+        block=block.id,
+        behavior=binding.behavior,
+        times={point: timing.times[point] for point in binding.natural},
+        utterance=binding.utterance,
+        form=form,
+        target=binding.target,
+        firm=timing.referred | pinned,
+    )

@@ -1,9 +1,9 @@
-"""When each stroke of a form begins, and each point is reached."""
+"""Time within a gesture's stroke phase: when each stroke of its form begins, and each point is reached."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 
-from realizer.schedule.cue import Cue
+from realizer.schedule.binding import Binding
 from realizer.schedule.timeline import Event
 from schemas import Form, SyncRef
 from schemas.pace import timetable
@@ -14,18 +14,19 @@ def stroke_point(side: str, index: int) -> str:
     return f"{side} stroke {index + 1}"
 
 
-def stroke_starts(cue: Cue) -> Iterator[tuple[str, SyncRef]]:
-    for hand in cue.forms[0].hands if cue.forms else ():
-        yield from ((stroke_point(hand.side, i), s.start) for i, s in enumerate(hand.strokes) if s.start)
+def stroke_starts(binding: Binding) -> dict[str, SyncRef]:
+    """The strokes that have a `start` of their own."""
+    hands = binding.forms[0].hands if binding.forms else ()
+    return {stroke_point(hand.side, i): s.start for hand in hands for i, s in enumerate(hand.strokes) if s.start}
 
 
-def stroke_chains(cue: Cue) -> list[dict[str, float]]:
+def stroke_chains(binding: Binding) -> list[dict[str, float]]:
     """For each hand with strokes that have their own `start`, their natural times since `strokeStart`."""
-    if not any(stroke_starts(cue)):
+    if not stroke_starts(binding):
         return []
     chains = (
         {stroke_point(hand.side, i): table[i][0] for i, stroke in enumerate(hand.strokes) if stroke.start}
-        for hand, table in zip(cue.forms[0].hands, timetable(cue.forms[0]), strict=True)
+        for hand, table in zip(binding.forms[0].hands, timetable(binding.forms[0]), strict=True)
     )
     return [chain for chain in chains if chain]
 

@@ -1,18 +1,20 @@
 """A resolved schedule. Times are seconds from the time zero that motion, audio and feedback share."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bml_support.errors import Problem
 from realizer.speech.utterance import Utterance, Word
 from schemas.form import Form, Hand, Vector
-from schemas.pace import natural_phases
+from schemas.pace import preparation_seconds, retraction_seconds
 from schemas.plan import Behavior, Posture
 
 RUSHED = 0.6
 """The least share of its natural time in which a phase can be performed."""
-_LEAST_SECONDS, _LEAST_POSTURE_SECONDS = 0.25, 0.6
+_LEAST_SECONDS = 0.25
+_LEAST_POSTURE_SECONDS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +60,7 @@ class Event:
         least = _LEAST_POSTURE_SECONDS if isinstance(self.behavior, Posture) else _LEAST_SECONDS
         there = back = least
         if self.form:
-            natural = natural_phases(self.form)
-            there, back = RUSHED * natural.preparation, RUSHED * natural.retraction
+            there, back = RUSHED * preparation_seconds(self.form), RUSHED * retraction_seconds(self.form)
         return min(self.start, ready - there), ready, relax, max(self.end, relax + back)
 
     def hand(self, side: str) -> tuple[Hand, list[list[float]]]:
@@ -94,3 +95,8 @@ class Timeline:
             for word in event.utterance.words
         )
         return sorted(words, key=lambda word: word.start)
+
+
+def on_side(events: Iterable[Event], side: str) -> list[Event]:
+    """The gestures of one hand, in order of time."""
+    return sorted((event for event in events if side in event.sides), key=lambda event: event.times["strokeStart"])

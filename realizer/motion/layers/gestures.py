@@ -12,7 +12,7 @@ from realizer.motion.curves import RATE, frames_within, plateau
 from realizer.motion.goals import Surroundings, blended, first_guess, grips, run_goals
 from realizer.motion.hand_shapes import HandShape, hand_shape
 from realizer.motion.surroundings import FAR_AWAY_METRES, surroundings
-from realizer.schedule.overlaps import on_side
+from realizer.schedule import on_side
 from realizer.schedule.timeline import Event
 from schemas.form import Grip
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from realizer.schedule.retime import kinematics
+from realizer.schedule.slack import kinematics
 from schemas.pace import natural_phases
 
 SQUARE = "-10,0,44 -30,0,44 -30,-20,44 -10,-20,44 -10,0,44"

@@ -17,7 +17,9 @@ def earliest(rules, count):
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_it_agrees_with_linear_programming(seed):
+def test_it_agrees_with_linear_programming(seed, monkeypatch):
+    if seed % 2:  # Loosened at every chance.
+        monkeypatch.setattr("realizer.schedule.network._SEARCH_STEPS_PER_POINT", 0)
     rng, network, kept = random.Random(seed), Network(), [(0, 0, 0)]
     for _ in range(20):
         first, second, seconds = rng.randrange(7), rng.randrange(7), rng.randint(-30, 20) / 10
@@ -26,7 +28,7 @@ def test_it_agrees_with_linear_programming(seed):
         conflict = (network.exactly if exact else network.at_least)(first, second, seconds)
         assert (conflict is None) == (earliest(kept + rules, 7) is not None)
         kept += [] if conflict else rules
-    assert [network[point] for point in range(7)] == pytest.approx(earliest(kept, 7), abs=1e-6)
+    assert [network.earliest().get(point, 0) for point in range(7)] == pytest.approx(earliest(kept, 7), abs=1e-6)
 
 
 @pytest.mark.parametrize(("wanted", "given"), [(0.5, 1), (2, 2), (9, 3)])

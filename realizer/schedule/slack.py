@@ -7,25 +7,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from realizer.schedule.overlaps import on_side, passage_seconds
+from realizer.schedule.overlaps import passage_seconds, successions
 from realizer.schedule.timeline import Event
 from schemas import Hand
-from schemas.form import SIDES
 from schemas.pace import natural_phases
 from schemas.space import hanging
 
 Reference = Callable[[float, float], np.ndarray]
 """Mean speed, acceleration and jerk of the reference's wrists between two times, in metres and seconds."""
 
-_STEP = 1 / 30
+_STEP_SECONDS = 1 / 30
+_LEAST_REFERENCE = 1e-3
+"""Stands in for a reference that does not move, since zero has no logarithm."""
 _ORDERS = np.array([1, 2, 3])
 _MINIMUM_JERK = np.array([1.0, 3.75, 23.09])
 """Mean absolute speed, acceleration and jerk of a minimum-jerk move of unit length in unit time."""
 
 
-def kinematics(metres: float, seconds: float, legs: int = 1) -> np.ndarray:
+def kinematics(metres: float, seconds: float | np.ndarray, legs: int = 1) -> np.ndarray:
     """Mean speed, acceleration and jerk of a path of equal legs. Stretching time divides them by its powers."""
-    return _MINIMUM_JERK * (metres / legs) / (max(seconds, _STEP) / legs) ** _ORDERS
+    return _MINIMUM_JERK * (metres / legs) / (np.maximum(seconds, _STEP_SECONDS) / legs) ** _ORDERS
 
 
 def beat_reference(events: list[Event]) -> Reference | None:
@@ -39,13 +40,13 @@ def beat_reference(events: list[Event]) -> Reference | None:
     return None if typical is None else lambda start, end: typical
 
 
-def retime(events: list[Event], reference: Reference | None, bounds: Mapping[str, tuple[float, float]]) -> list[Event]:
+def take_up_slack(
+    events: list[Event], reference: Reference | None, bounds: Mapping[str, tuple[float, float]]
+) -> list[Event]:
     """`strokeStart` stays, and no gesture grows into the next one or out of its block's `bounds`."""
     deadlines = dict.fromkeys(events, math.inf)
-    for side in SIDES:
-        for first, second in pairwise(on_side(events, side)):
-            deadline = second.times["ready"] - passage_seconds(first, second, side)
-            deadlines[first] = min(deadlines[first], deadline)
+    for first, second, side in successions(events):
+        deadlines[first] = min(deadlines[first], second.times["ready"] - passage_seconds(first, second, side))
     return [
         _retimed(event, reference, bounds[event.block], deadlines[event]) if event.form and event.form.slack else event
         for event in events
@@ -64,9 +65,9 @@ def _retimed(event: Event, reference: Reference | None, bounds: tuple[float, flo
         shortest = min(max(least, planned * (1 - slack)), longest)
         if reference is None or not metres:
             return max(shortest - planned, 0.0)
-        wanted = np.maximum(reference(begin, begin + planned), 1e-3)
-        lengths = np.arange(shortest, longest + 1e-9, _STEP)
-        scores = [np.abs(np.log(kinematics(metres, length, legs) / wanted)).sum() for length in lengths]
+        wanted = np.maximum(reference(begin, begin + planned), _LEAST_REFERENCE)
+        lengths = np.arange(shortest, longest + 1e-9, _STEP_SECONDS)
+        scores = np.abs(np.log(kinematics(metres, lengths[:, None], legs) / wanted)).sum(axis=1)
         return float(lengths[np.argmin(scores)]) - planned
 
     rest = hanging(hand.side)
@@ -77,7 +78,7 @@ def _retimed(event: Event, reference: Reference | None, bounds: tuple[float, flo
         room = min(deadline - times["relax"], bounds[1] - times["end"])
         legs = sum(1 if stroke.smooth else max(len(stroke.points) - 1, 1) for stroke in hand.strokes)
         added = change("strokeStart", "strokeEnd", natural.stroke, room, _stroke_metres(hand), legs)
-        share = (times["stroke"] - times["strokeStart"]) / max(times["strokeEnd"] - times["strokeStart"], _STEP)
+        share = (times["stroke"] - times["strokeStart"]) / max(times["strokeEnd"] - times["strokeStart"], _STEP_SECONDS)
         for point, part in (("stroke", share), ("strokeEnd", 1), ("relax", 1), ("end", 1)):
             times[point] += added * part
     if "end" not in event.firm:
