@@ -87,6 +87,11 @@ class Speech(Behavior):
     screen: Screen | None = None
     """Where the listener sees the picture; `None` if the listener cannot."""
 
+    @property
+    def voice_file(self) -> str | None:
+        """The voice, if it is a path and not a name."""
+        return self.voice if self.voice and self.voice.lower().endswith(".onnx") else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class Manual(Behavior):
@@ -317,8 +322,8 @@ def named_files(behavior: Behavior) -> dict[str, str | None]:
     """The paths of the files that a behaviour names, each with its hash if it gives one."""
     files: dict[str | None, str | None] = {}
     if isinstance(behavior, Speech):
-        voice = behavior.voice if (behavior.voice or "").endswith(".onnx") else None
-        files = {voice: None, behavior.audio: behavior.audio_sha256, behavior.picture: behavior.picture_sha256}
+        files = {behavior.voice_file: None, behavior.audio: behavior.audio_sha256}
+        files[behavior.picture] = behavior.picture_sha256
     elif isinstance(behavior, Manual) and behavior.form:
         files = {behavior.form.picture: behavior.form.picture_sha256}
     return {name: sha256 for name, sha256 in files.items() if name}

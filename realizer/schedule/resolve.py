@@ -66,6 +66,7 @@ class Resolver:
     def resolve(self, speech_from: float) -> dict[str, Timing]:
         """Each behaviour's times. Speech that is free to wait does so until `speech_from`."""
         bindings, plays = list(self._bindings.values()), self._log.plays
+        self._guess_one_after_another()
         for binding in bindings:
             self._keep_in_order(binding)
         for required in (True, False):
@@ -88,11 +89,18 @@ class Resolver:
             for name, binding in self._bindings.items()
         }
 
+    def _guess_one_after_another(self) -> None:
+        """Long chains of behaviours cost the most to move, so the network begins with them in place."""
+        start = 0.0
+        for name, natural in self._natural.items():
+            self._network.guess({(name, point): start + seconds for point, seconds in natural.items()})
+            start += natural["end"]
+        self._network.guess({_END: start})
+
     # What the plan states
 
     def _keep_in_order(self, binding: Binding) -> None:
         name, network, natural = binding.id, self._network, self._natural[binding.id]
-        network.guess({(name, point): seconds for point, seconds in natural.items()})
         network.at_least(_START, (name, "start"), 0, _Rule(f"{name} starting within its block"))
         network.at_least((name, "end"), _END, 0)
         if binding.utterance:
