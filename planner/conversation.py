@@ -1,6 +1,5 @@
 """One speaker's utterances in turn. Each goes through the planner's four steps: read, find, choose, form."""
 
-import os
 import re
 import threading
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ from PIL import Image
 
 from bml_support.audio import read_audio
 from bml_support.errors import InputError
+from bml_support.files import path_from
 from bml_support.voiced import RATE
 from planner.forms import Manner
 from planner.gestures.beats import beat_words
@@ -166,7 +166,7 @@ class Conversation:
     def _file(self, path: Path | str | None) -> File | None:
         if path is None:
             return None
-        name = path if self._folder is None else os.path.relpath(Path(path).resolve(), self._folder.resolve())
+        name = path if self._folder is None else path_from(self._folder, Path(path))
         return File(Path(name).as_posix(), file_sha256(path))
 
 

@@ -40,7 +40,8 @@ class Item:
 
 def read_items(path: Path, objects: Path | None = None) -> list[Item | InputError]:
     """An item that cannot be used is an error in its place. Paths are relative to the list."""
-    text = read_text(path, MAX_LIST_BYTES)
+    # A list that was copied from a chat model's answer is still in its Markdown fence.
+    text = re.sub(r"\A```\w*|(?<=\n)```\s*\Z", "", read_text(path, MAX_LIST_BYTES))
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{")
     items: list[Item | InputError] = []
     names: set[str] = set()

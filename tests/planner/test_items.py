@@ -27,6 +27,10 @@ def test_excels_encodings_give_the_same_text(read, encoding, newline):
     assert read(f"picture\ttext{newline}a.png\t{text}{newline}".encode(encoding)) == [text]
 
 
+def test_a_markdown_fence_is_no_row(read):
+    assert read("```csv\npicture,text\na.png,Hello.\n```\n") == ["Hello."]
+
+
 def test_between_tabs_a_stray_quote_is_text(read):
     texts = ['"The roof is shaped like this.', "The door is here.", 'It is 5" wide.', '"Look," she said.']
     assert read("picture\ttext\n" + "".join(f"a.png\t{text}\n" for text in texts)) == texts
