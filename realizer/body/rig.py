@@ -1,12 +1,11 @@
 """The body that performs, as data. Motion and output know a figure through this alone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from realizer.body.mesh import Mesh
+from realizer.body.morphs import FaceMap
 from realizer.body.skeleton import Skeleton
 
 BETAS = 300
@@ -31,16 +30,11 @@ class Rig:
     keep_out: tuple[Volume, ...]
     eyes: np.ndarray
     """(3,) between the eyes, in metres, in the skeleton's rest pose and frame."""
-    build_mesh: Callable[[], Mesh] = field(repr=False)
-    """Called only when something draws the figure."""
-    morphs: tuple[str, ...] = ()
-    """The names of the mesh's morphs."""
+    mesh: Mesh = field(repr=False)
+    face: FaceMap = field(default_factory=FaceMap, repr=False)
+    """What drives the mesh's morphs."""
     betas: np.ndarray = field(default_factory=lambda: np.zeros(BETAS))
     """(300,) the SMPL-X shape coefficients that a motion file records."""
-
-    @cached_property
-    def mesh(self) -> Mesh:
-        return self.build_mesh()
 
 
 def padded_betas(betas: np.ndarray | None) -> np.ndarray:

@@ -156,6 +156,11 @@ class Skeleton:
             rotations[:, index] = rotations[:, parent] @ rotations[:, index]
         return rotations, positions
 
+    def skinning(self, poses: np.ndarray, trans: np.ndarray) -> np.ndarray:
+        """(T, J, 3, 4) what each joint does to the points that it carries, from the rest pose to the world."""
+        rotations, positions = self.forward(poses, trans)
+        return np.concatenate([rotations, positions[..., None] - rotations @ self.rest[..., None]], axis=-1)
+
     def fingertip_offset(self, side: str) -> np.ndarray:
         """The index fingertip from the finger's last joint."""
         if self.fingertips:

@@ -7,11 +7,12 @@ from zipfile import BadZipFile
 import numpy as np
 
 from bml_support.errors import InputError
-from realizer.body.mesh import Mesh, outfit
-from realizer.body.skeleton import JOINT_NAMES, Skeleton
+from realizer.body.mesh import Mesh, linear_color
+from realizer.body.skeleton import JOINT, JOINT_NAMES, Skeleton
 
 KEYS = ("v_template", "shapedirs", "J_regressor", "weights", "f")
 WANTED = "give an SMPL-X model such as SMPLX_NEUTRAL.npz, from smpl-x.is.tue.mpg.de"
+_SKIN, _SHIRT, _TROUSERS, _SHOES = map(linear_color, (0xDFB28A, 0x2C7F8E, 0x46536B, 0xCFCBC2))
 
 
 class SmplxFile:
@@ -25,8 +26,17 @@ class SmplxFile:
     def mesh(self) -> Mesh:
         """Without pose correctives, which BVH and glTF cannot carry."""
         sharpened = self._weights**4
-        colors = sharpened @ outfit() / sharpened.sum(axis=1, keepdims=True)
-        return Mesh(self._vertices, self._faces.astype(np.int64), self._weights, colors)
+        colors = sharpened @ _outfit() / sharpened.sum(axis=1, keepdims=True)
+        return Mesh.from_surface(self._vertices, self._faces.astype(np.int64), weights=self._weights, colors=colors)
+
+
+def _outfit() -> np.ndarray:
+    """(55, 3) the colour of the body around each joint. The shirt's is far from the skin's, to set off the hands."""
+    colors = np.tile(_SHIRT, (len(JOINT_NAMES), 1))
+    colors[[JOINT["neck"], JOINT["head"], *range(JOINT["left_wrist"], len(colors))]] = _SKIN
+    colors[[name.endswith(("pelvis", "hip", "knee")) for name in JOINT_NAMES]] = _TROUSERS
+    colors[[name.endswith(("ankle", "foot")) for name in JOINT_NAMES]] = _SHOES
+    return colors
 
 
 def _read(path: Path) -> list[np.ndarray]:

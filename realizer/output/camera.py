@@ -6,8 +6,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from realizer.body.clip import Clip
+from realizer.body.rig import Rig
 from realizer.body.rotations import matrix_from_rotvec
-from realizer.body.skeleton import JOINT, Skeleton
+from realizer.body.skeleton import JOINT
 from realizer.output.options import VIEWS
 
 DISTANCE = 4.0
@@ -34,14 +35,19 @@ class Camera:
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """(N, 3) world points as column, row and nearness, which is one over the depth."""
-        x, y, z = self.axes @ (points - self.position).T
+        return self.project_local((points - self.position) @ self.axes.T)
+
+    def project_local(self, points: np.ndarray) -> np.ndarray:
+        """The same for points that are given from the camera, along its axes."""
+        x, y, z = points.T
         nearness = 1 / np.maximum(-z, 0.1)
         scale = self.focal * nearness
         return np.stack([self.centre[0] + x * scale, self.centre[1] - y * scale, nearness], axis=1, dtype=np.float32)
 
 
-def follow(skeleton: Skeleton, clip: Clip, view: str, window: tuple[float, float, float, float]) -> list[Camera]:
+def follow(figure: Rig, clip: Clip, view: str, window: tuple[float, float, float, float]) -> list[Camera]:
     """A camera for each frame, which keeps the upper body and both hands inside `window`: x0, y0, x1, y1 in pixels."""
+    skeleton = figure.skeleton
     pelvis = skeleton.rest[0] + clip.trans
     track = gaussian_filter1d(pelvis, FOLLOW_SECONDS * clip.fps, axis=0, mode="nearest")
     track[:, 1] = track[:, 1].max()  # A figure that sits down should be seen to sink.

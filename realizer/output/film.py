@@ -11,7 +11,7 @@ import numpy as np
 from realizer.output.camera import follow
 from realizer.output.inset import Inset, Window, find_showings
 from realizer.output.options import VideoOptions
-from realizer.output.render import Renderer
+from realizer.output.render import Backdrop, Renderer
 from realizer.output.subtitles import Subtitles
 from realizer.output.trails import Trails
 from realizer.performance import Performance
@@ -27,8 +27,9 @@ class Film:
         showings = find_showings(performance, notify) if options.picture else []
         stage, beside = _layout(*size) if showings else ((0, 0, *size), None)
         middle = (stage[0] + stage[2]) / 2
-        self._renderers = [Renderer(performance.figure, size, spotlight=middle / size[0]) for _ in range(THREADS)]
-        self._cameras = follow(performance.figure.skeleton, self._clip, options.view, stage)
+        self._renderers = [Renderer(performance.figure, size) for _ in range(THREADS)]
+        self._backdrop = Backdrop.from_spotlight(size, middle / size[0])
+        self._cameras = follow(performance.figure, self._clip, options.view, stage)
         self._trails = Trails(performance.trails)
         self._overlays: list[Inset | Subtitles] = [Inset(showings, beside)] if beside else []
         if options.subtitles:
@@ -54,7 +55,9 @@ class Film:
     def _figure(self, index: int, renderer: Renderer) -> np.ndarray:
         clip = self._clip
         lines = self._trails.at(index / clip.fps)
-        return renderer.frame(clip.poses[index], clip.trans[index], self._cameras[index], lines)
+        face = {name: weights[index] for name, weights in clip.face.items()}
+        pose, camera = clip.poses[index], self._cameras[index]
+        return renderer.frame(pose, clip.trans[index], camera, lines, face=face, backdrop=self._backdrop)
 
     def _finished(self, index: int, image: np.ndarray) -> np.ndarray:
         for overlay in self._overlays:

@@ -1,67 +1,96 @@
-"""Portrait lighting that turns with the camera: a warm key with soft shadows, a sky, and a cool rim.
+"""Portrait lighting that turns with the camera: a warm key with soft shadows, a fill, the sky, and a rim.
 
-Light is worked out at the vertices, which lie a few pixels apart.
+Light is worked out at the vertices, which lie a few pixels apart. Directions are along the camera's right, up and back.
 """
 
 import numpy as np
 
-from realizer.output.raster import SAMPLES, compiled, draw_triangles
+from realizer.body.mesh import GAMMA
+from realizer.output.compiling import compiled
+from realizer.output.raster import draw_depth
 
-KEY = np.array([-0.42, 0.52, 0.74], np.float32)
-"""Towards the key light, along the camera's right, up and back."""
-_KEY_COLOR = np.array([0.86, 0.80, 0.72], np.float32)
-_SKY_COLOR = np.array([0.33, 0.35, 0.40], np.float32)
-_RIM_COLOR = np.array([0.20, 0.28, 0.40], np.float32)
 
-_SHADOW_PIXELS, _SHADOW_METRES = 256, 2.4
-_PENUMBRA = 2
+def _unit(*vector: float) -> np.ndarray:
+    return (np.array(vector) / np.linalg.norm(vector)).astype(np.float32)
+
+
+_KEY, _KEY_COLOR = _unit(-0.48, 0.45, 0.75), np.array([0.82, 0.79, 0.74], np.float32)
+_FILL, _FILL_COLOR = _unit(0.65, -0.05, 0.75), np.array([0.17, 0.17, 0.20], np.float32)
+_RIM, _RIM_COLOR = _unit(0.75, 0.40, -0.55), np.array([0.55, 0.66, 0.85], np.float32)
+_SKY_COLOR, _GROUND_COLOR = np.array([[0.24, 0.25, 0.28], [0.17, 0.13, 0.11]], np.float32)
+_HALFWAY = _unit(*(_KEY + np.array([0, 0, 1])))
+_WRAP = np.array([0.32, 0.18, 0.14], np.float32)
+"""How far red, green and blue reach round into the shade. Red goes furthest, as it does under skin."""
+_KEY_IN_SHADOW = np.array([0.34, 0.26, 0.24], np.float32)
+_UNLIT_SHARE = 0.72
+"""Of a cartoon's brightness, what does not depend on the lights. The rest keeps a hand apart from the chest."""
+_HIGHLIGHT = 7.0
+"""The strength of a highlight, of 255, at a roughness of 1. Smoother surfaces have brighter and smaller ones."""
+
+_SHADOW_PIXELS = 448
+_PENUMBRA = 3
 """Pixels of the shadow map to each side."""
+_LIFT, _BIAS, _FADE = 3.0, 2.0, 6.0
+"""In those pixels: how far above a surface it is tested, and how far and how gradually a blocker must lie before it."""
 
 
-def light(points: np.ndarray, normals: np.ndarray, colors: np.ndarray, faces: np.ndarray) -> np.ndarray:
-    """sRGB from 0 to 255 for each vertex. Points and normals are along the camera's axes, from the chest."""
-    right = np.cross(np.array([0, 1, 0], np.float32), KEY)
-    right /= np.linalg.norm(right)
-    scale = _SHADOW_PIXELS / _SHADOW_METRES
-    to_map = np.stack([right * scale, np.cross(right, KEY) * scale, KEY], axis=1)
-    origin = np.array([_SHADOW_PIXELS / 2, _SHADOW_PIXELS / 2, _SHADOW_METRES], np.float32)
-    nearness = np.zeros((_SHADOW_PIXELS, _SHADOW_PIXELS, SAMPLES), np.float32)
-    draw_triangles(points @ to_map + origin, colors, faces, nearness, np.empty(nearness.shape, np.int32))
-    # Looking up from a little above the surface keeps it from shading itself.
-    return _shade(normals, colors, _unshadowed((points + 0.016 * normals) @ to_map + origin, nearness))
+def light(
+    points: np.ndarray, normals: np.ndarray, colors: np.ndarray, finish: np.ndarray, casters: np.ndarray, span: float
+) -> np.ndarray:
+    """(V, 4) shades for `draw_triangles`.
+
+    `points` are from the chest, and `colors` linear. `finish` (V, 2) is each vertex's roughness, and 1 if it is unlit.
+    The faces in `casters` throw shadows, within a square of `span` metres.
+    """
+    right = _unit(*np.cross([0, 1, 0], _KEY))
+    axes = np.stack([right, np.cross(right, _KEY), _KEY], axis=1)
+    mapped = points @ (axes * np.float32(_SHADOW_PIXELS / span)) + np.float32(_SHADOW_PIXELS / 2)
+    nearness = np.zeros((_SHADOW_PIXELS, _SHADOW_PIXELS), np.float32)
+    draw_depth(mapped, casters, nearness)
+    shades = _shade(normals, colors, finish, _unshadowed(mapped, normals @ axes, nearness))
+    shades[:, :3] **= np.float32(1 / GAMMA)
+    return shades
 
 
 @compiled
-def _unshadowed(mapped: np.ndarray, nearness: np.ndarray) -> np.ndarray:
+def _unshadowed(mapped: np.ndarray, normals: np.ndarray, nearness: np.ndarray) -> np.ndarray:
     """How much of the key light reaches each point, through a tent filter so that shadows glide."""
     lit = np.ones(len(mapped), np.float32)
+    zero, one, reach = np.float32(0), np.float32(1), np.float32(_PENUMBRA)
     for v in range(len(mapped)):
-        x, y, z = mapped[v, 0], mapped[v, 1], mapped[v, 2]
-        if min(x, y) < _PENUMBRA or max(x, y) >= _SHADOW_PIXELS - _PENUMBRA:
+        x, y = mapped[v, 0] + np.float32(_LIFT) * normals[v, 0], mapped[v, 1] + np.float32(_LIFT) * normals[v, 1]
+        z = mapped[v, 2] + np.float32(_LIFT) * normals[v, 2] + np.float32(_BIAS)
+        if normals[v, 2] < -_WRAP[0] or min(x, y) < _PENUMBRA or max(x, y) >= _SHADOW_PIXELS - _PENUMBRA:
             continue
-        for row in range(int(y) - _PENUMBRA + 1, int(y) + _PENUMBRA + 1):
-            for column in range(int(x) - _PENUMBRA + 1, int(x) + _PENUMBRA + 1):
-                blocked = 0.0
-                for s in range(SAMPLES):
-                    blocked += min(1.0, max(0.0, (nearness[row, column, s] - z - 0.01) * 30))
-                weight = (_PENUMBRA - abs(row - y)) * (_PENUMBRA - abs(column - x))
-                lit[v] -= blocked * weight / (SAMPLES * _PENUMBRA**4)
+        shadow = zero
+        for down in range(2 * _PENUMBRA):
+            row = np.uint32(int(y) - _PENUMBRA + 1 + down)
+            for across in range(2 * _PENUMBRA):
+                column = np.uint32(int(x) - _PENUMBRA + 1 + across)
+                blocked = min(one, max(zero, (nearness[row, column] - z) / np.float32(_FADE)))
+                shadow += blocked * (reach - abs(np.float32(row) - y)) * (reach - abs(np.float32(column) - x))
+        lit[v] = max(zero, one - shadow / _PENUMBRA**4)
     return lit
 
 
 @compiled
-def _shade(normals: np.ndarray, colors: np.ndarray, lit: np.ndarray) -> np.ndarray:
-    shaded = np.empty_like(colors)
+def _shade(normals: np.ndarray, colors: np.ndarray, finish: np.ndarray, lit: np.ndarray) -> np.ndarray:
+    shades = np.empty((len(colors), 4), np.float32)
     for v in range(len(colors)):
         x, y, z = normals[v, 0], normals[v, 1], normals[v, 2]
         length = np.sqrt(x * x + y * y + z * z) + 1e-9
         x, y, z = x / length, y / length, z / length
-        facing = x * KEY[0] + y * KEY[1] + z * KEY[2]
-        key = max(0.0, (facing + 0.2) / 1.2) * (0.25 + 0.75 * lit[v])
-        sheen = 0.05 * lit[v] * max(0.0, (facing + z) / np.sqrt(2 + 2 * KEY[2])) ** 24
-        sky = 0.55 + 0.2 * y + 0.3 * max(0.0, 0.6 * x + 0.8 * z)
-        rim = (1 - max(0.0, z)) ** 2.0 * max(0.0, 0.25 + 0.7 * x + 0.35 * y)
+        facing = x * _KEY[0] + y * _KEY[1] + z * _KEY[2]
+        fill = max(0.0, x * _FILL[0] + y * _FILL[1] + z * _FILL[2] + 0.2)
+        rim = max(0.0, x * _RIM[0] + y * _RIM[1] + z * _RIM[2] + 0.1) * (1 - abs(z))
+        roughness, unlit = finish[v, 0], finish[v, 1] * _UNLIT_SHARE
         for i in range(3):
-            value = colors[v, i] * (key * _KEY_COLOR[i] + sky * _SKY_COLOR[i]) + sheen + rim * _RIM_COLOR[i]
-            shaded[v, i] = 0.5 + 254 * np.float32(min(1.0, value)) ** np.float32(1 / 2.2)
-    return shaded
+            key = max(0.0, (facing + _WRAP[i]) / (1 + _WRAP[i])) * (lit[v] + (1 - lit[v]) * _KEY_IN_SHADOW[i])
+            ambient = (_SKY_COLOR[i] * (1 + y) + _GROUND_COLOR[i] * (1 - y)) / 2
+            total = key * _KEY_COLOR[i] + fill * _FILL_COLOR[i] + 2 * rim * _RIM_COLOR[i] + ambient
+            shades[v, i] = colors[v, i] * (unlit + (1 - unlit) * total)
+        off_peak = 1 - (x * _HALFWAY[0] + y * _HALFWAY[1] + z * _HALFWAY[2])
+        lobe = 1 / (1 + off_peak / roughness**4) ** 2
+        occlusion = min(1.0, 4 * max(colors[v, 0], colors[v, 1], colors[v, 2]))
+        shades[v, 3] = _HIGHLIGHT / roughness**1.5 * lobe * lit[v] * occlusion * (1 - finish[v, 1])
+    return shades

@@ -4,7 +4,7 @@ SMPL-X's own rest pose has drooping arms and splayed legs and fingers. Straighte
 but no joint's position in any frame.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -51,10 +51,10 @@ class TPose:
         return above @ matrix_from_rotvec(clip.poses) @ self.turns.mT, self.source.rest[0] + clip.trans
 
     def posed(self, mesh: Mesh) -> Mesh:
-        joints, weights = mesh.influences
-        arms = mesh.vertices[:, None] - self.source.rest[joints]
-        moved = np.einsum("vkij,vkj->vki", self.turns[joints], arms) + self.skeleton.rest[joints]
-        return replace(mesh, vertices=np.einsum("vk,vki->vi", weights, moved))
+        """The mesh in the T that, turned back to SMPL-X's rest pose, is the given one."""
+        back = self.turns.mT
+        shifts = self.source.rest[..., None] - back @ self.skeleton.rest[..., None]
+        return mesh.unposed(np.concatenate([back, shifts], axis=2))
 
 
 def _aims() -> dict[int, tuple[int, tuple[int, int, int]]]:

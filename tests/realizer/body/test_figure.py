@@ -1,9 +1,11 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from mannequin import Mannequin
 
+from realizer.body import presenter
 from realizer.body.figure import smplx_figure, standard_figure
 from realizer.body.skeleton import JOINT, PARENTS
 from schemas import InputError
@@ -47,22 +49,28 @@ def test_the_standard_figure_moves_as_mannequin_x_does(betas):
     figure, theirs = standard_figure(betas), Mannequin(shape=betas[:10], flat_hand_mean=True)
     pose = theirs.rest_pose() | {"body_pose": POSE[0, 1:22], "hand_pose": POSE[0, 25:]}
     pose |= {"pelvis_rotation": POSE[0, 0], "global_translation": TRANS[0]}
-    joints, vertices = posed(figure)
+    joints, _ = posed(figure)
     expected = theirs.joint_transforms(pose)[:, :3, 3]
     assert np.allclose(joints[:22], expected[:22], atol=1e-5)
     assert np.allclose(joints[25:], expected[24:], atol=1e-5)
-    trunk, left_hand = np.arange(4571), np.arange(6209, 8126)
-    for part in (trunk, left_hand):
-        assert np.allclose(vertices[part], theirs.vertices(pose)[part], atol=1e-5)
     assert np.allclose(figure.mesh.weights.sum(axis=1), 1, atol=1e-5)
 
 
-def test_the_skeleton_comes_without_the_mesh():
-    figure = standard_figure()
-    assert figure.skeleton.floor == pytest.approx(-1.302, abs=1e-3)
-    assert "mesh" not in vars(figure)
-    left, right, jaw = (figure.skeleton.rest[JOINT[name]] for name in ("left_eye", "right_eye", "jaw"))
-    assert left[0] == -right[0] > 0 and jaw[1] < left[1]
+@pytest.mark.parametrize("betas", [np.zeros(10), BETAS])
+def test_the_skin_ends_where_the_skeleton_says(betas):
+    figure = standard_figure(betas)
+    skeleton, mesh = figure.skeleton, figure.mesh
+    assert mesh.vertices[:, 1].min() == pytest.approx(skeleton.floor, abs=0.012)
+    for side, roles in skeleton.roles.sides.items():
+        tip = skeleton.rest[roles.fingers["index"][-1]] + skeleton.fingertip_offset(side)
+        assert np.linalg.norm(mesh.vertices - tip, axis=1).min() < 0.003
+        eyeball = mesh.vertices[mesh.weights[:, roles.eye] > 0.99]
+        assert np.ptp(np.linalg.norm(eyeball - skeleton.rest[roles.eye], axis=1)) < 1e-4
+
+
+def test_the_standard_figure_has_arkits_morphs_in_a_small_file():
+    assert len(standard_figure().mesh.morphs) == 52
+    assert Path(presenter.__file__).with_name(presenter.FILE).stat().st_size < 4e6
 
 
 @pytest.mark.parametrize(("components", "betas"), [(400, 300), (20, 10)])

@@ -17,7 +17,7 @@ RATE = 22_050
 
 
 @pytest.fixture(scope="session")
-def mannequin():
+def presenter():
     return standard_figure()
 
 
@@ -40,10 +40,10 @@ def speak():
 
 
 @pytest.fixture
-def perform(mannequin, speak, tmp_path):
+def perform(presenter, speak, tmp_path):
     """Two seconds: a tone begins at 0.5 s, and a square is drawn from 0.5 to 1 s. `swing` scales random motion."""
 
-    def perform(fps=30, swing=0.0, seconds=2.0, figure=mannequin, picture=None):
+    def perform(fps=30, swing=0.0, seconds=2.0, figure=presenter, picture=None):
         count, random = max(1, round(seconds * fps)), np.random.default_rng(0)
         wander = gaussian_filter1d(random.normal(size=(count, 56, 3)), fps / 4, axis=0)
         wander *= swing / (wander.std() or 1)

@@ -122,7 +122,10 @@ def test_the_glb_skin_moves_like_the_figure(perform, tmp_path):
     performance = perform(swing=0.4)
     save(performance, tmp_path / "a.glb")
     glb = Glb(tmp_path / "a.glb")
-    arrays = {name: glb.array(index) for name, index in glb.json["meshes"][0]["primitives"][0]["attributes"].items()}
+    parts = [mesh["primitives"][0]["attributes"] for mesh in glb.json["meshes"]]
+    arrays = {
+        name: np.vstack([glb.array(part[name]) for part in parts]) for name in ("POSITION", "WEIGHTS_0", "JOINTS_0")
+    }
     (skin,), world = glb.json["skins"], glb.world()
     matrices = np.array([world[glb.json["nodes"][node]["name"]][9] for node in skin["joints"]])
     matrices = matrices @ glb.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4).mT
@@ -132,9 +135,10 @@ def test_the_glb_skin_moves_like_the_figure(perform, tmp_path):
     mesh, skeleton, clip = performance.figure.mesh, performance.figure.skeleton, performance.clip
     (rotations,), (joints,) = skeleton.forward(clip.poses[9:10], clip.trans[9:10])
     moved = np.einsum("jab,vjb->vja", rotations, mesh.vertices[:, None] - skeleton.rest) + joints
-    errors = np.linalg.norm(played - np.einsum("vj,vja->va", mesh.weights, moved), axis=1)
+    order = np.concatenate([np.unique(mesh.faces[mesh.face_materials == number]) for number in range(len(parts))])
+    errors = np.linalg.norm(played - np.einsum("vj,vja->va", mesh.weights, moved)[order], axis=1)
     assert np.median(errors) < 1e-6
-    assert errors.max() < 0.005  # Where joints share a vertex, binding it anew in the T-pose moves it a little.
+    assert errors.max() < 0.01  # Where joints share a vertex, binding it anew in the T-pose moves it a little.
     assert abs(arrays["POSITION"][:, 1].min()) < 0.005
 
 

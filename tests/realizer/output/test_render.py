@@ -5,15 +5,16 @@ import pytest
 
 from realizer.body.skeleton import JOINT
 from realizer.output import VIEWS, raster
-from realizer.output.camera import follow
+from realizer.output.camera import Camera, follow
 from realizer.output.render import Renderer
 
 
 def coverage(corners):
-    nearness, samples = np.zeros((64, 64, 4), np.float32), np.zeros((64, 64, 4), np.int32)
-    screen = np.c_[corners, np.ones(3)].astype(np.float32)
-    raster.draw_triangles(screen, np.full((3, 3), 255.4, np.float32), np.uint32([[0, 1, 2]]), nearness, samples)
-    raster.resolve(nearness, samples, image := np.zeros((64, 64, 3), np.uint8))
+    nearness, samples = np.zeros((64, 64, 4), np.float32), np.zeros((64, 64, 4), np.uint32)
+    screen, shades = np.c_[corners, np.ones(3)].astype(np.float32), np.full((3, 4), 1, np.float32)
+    white = raster.Paint(np.uint32([0xFFFFFFFF]), side=1, repeats=True, double_sided=False, blends=False, cutoff=1)
+    raster.draw_triangles(screen, shades, np.zeros((3, 2), "f4"), np.uint32([[0, 1, 2]]), white, nearness, samples)
+    raster.resolve(samples, (0, 0, 64, 64), image := np.zeros((64, 64, 3), np.uint8))
     return image[..., 0] / 255
 
 
@@ -36,7 +37,7 @@ def test_head_and_hands_stay_in_the_window_while_the_figure_walks(perform, view)
     clip = replace(performance.clip, trans=performance.clip.trans + np.outer(performance.clip.times, (0.5, 0, 0.3)))
     skeleton = performance.figure.skeleton
     joints = skeleton.forward(clip.poses, clip.trans)[1][:, JOINT["neck"] :]
-    cameras = follow(skeleton, clip, view, (500, 0, 1280, 720))
+    cameras = follow(performance.figure, clip, view, (500, 0, 1280, 720))
     seen = np.vstack([camera.project(points) for camera, points in zip(cameras, joints, strict=True)])[:, :2]
     assert (seen > (500, 0)).all() and (seen < (1280, 720)).all()
 
@@ -53,17 +54,17 @@ def test_from_the_front_a_square_is_square_and_the_figures_left_is_on_the_right(
     assert edges[0, 0] > 0
 
 
-def test_the_mouth_opens_and_the_eyes_stay_visible_wherever_they_look(mannequin):
-    renderer, rest = Renderer(mannequin, (1800, 1000)), np.zeros((55, 3))
+def test_the_face_shows_its_weights_and_the_eyes_turn_with_their_joints(presenter):
+    renderer, rest = Renderer(presenter, (200, 200)), np.zeros((55, 3))
+    camera = Camera(presenter.eyes + np.array([0, 0, 2]), np.eye(3), focal=2000, centre=(100, 60))
 
-    def face(**turns):
-        pose = rest.copy()
-        for name, turn in turns.items():
-            pose[JOINT[name]] = turn
-        red, green, _ = renderer.frame(pose, np.zeros(3)).astype(int).transpose(2, 0, 1)
-        return (red > 1.9 * green).sum(), ((red < 62) & (red > green + 5)).sum()
+    def dark(window, pose=rest, **face):
+        """The columns of the pixels that are as dark as a pupil or an open mouth."""
+        return np.nonzero(renderer.frame(pose, np.zeros(3), camera, face=face)[window][..., 1] < 45)[1]
 
-    (closed, iris), (opened, _) = face(), face(jaw=(0.25, 0, 0))
-    assert opened > 3 * closed > 0
-    for turn in ((0, 0.6, 0), (0, -0.6, 0), (0.4, 0, 0), (-0.4, 0, 0)):
-        assert face(left_eye=turn, right_eye=turn)[1] > 0.6 * iris
+    mouth, left_eye = np.s_[115:160, 80:120], np.s_[59:63, 118:146]
+    assert len(dark(mouth, jawOpen=0.6)) > 100 + 3 * len(dark(mouth))
+    assert len(dark(left_eye)) > 10 and not len(dark(left_eye, eyeBlinkLeft=1))
+    aside = rest.copy()
+    aside[JOINT["left_eye"], 1] = 0.4
+    assert dark(left_eye, aside).mean() > dark(left_eye).mean() + 3

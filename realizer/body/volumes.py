@@ -1,0 +1,64 @@
+"""Keep-out volumes, fitted to a mesh."""
+
+import numpy as np
+
+from realizer.body.mesh import Mesh
+from realizer.body.rig import Volume
+from realizer.body.skeleton import Skeleton
+
+_TRUNK_SLICES = 4
+_SLICE_OVERLAP = 2.4
+"""A slice's ellipsoid is this many times as tall as the slice, so that the row of them has no deep waists."""
+_STRAY_PERCENT = 1.5
+"""The share of vertices on each side, such as a strand of hair, that a volume may leave out."""
+_COVERED_PERCENT = 85
+_MAX_GROWTH = 1.15
+_MIN_VERTICES = 8
+_MIN_RADIUS = 0.03
+"""Metres, on the standard figure."""
+
+
+def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
+    """Ellipsoids for the head, for slices of the trunk from the chest down, and for each thigh."""
+    roles, rest = skeleton.roles, skeleton.rest
+    points, leader = mesh.vertices, mesh.influences[0][:, 0]
+    sides = list(roles.sides.values())
+    floor = _MIN_RADIUS * skeleton.scale
+    shoulders, hips = skeleton.shoulder_midpoint[1], rest[[side.hip for side in sides], 1].mean()
+    # Long hair follows the head's joint, but lies along the back.
+    head = np.isin(leader, [roles.head, roles.jaw]) & (points[:, 1] > shoulders)
+    volumes = [_ellipsoid(roles.head, points[head], floor)]
+
+    spine = [roles.pelvis, *roles.spine]
+    trunk = np.isin(leader, [*spine, *(index for side in sides for index in (side.collar, side.hip))])
+    between_shoulders = abs(points[:, 0] - rest[0, 0]) < np.ptp(rest[[side.shoulder for side in sides], 0]) / 2
+    trunk &= between_shoulders | (points[:, 1] < (shoulders + hips) / 2)
+    height = (shoulders - hips) / _TRUNK_SLICES
+    for middle in shoulders - height * (np.arange(_TRUNK_SLICES) + 0.8):
+        inside = trunk & (abs(points[:, 1] - middle) < height / 2)
+        joint = spine[int(mesh.weights[inside][:, spine].sum(axis=0).argmax())]
+        tall = min(_SLICE_OVERLAP * height / 2, shoulders - middle + height / 3)
+        volumes.append(_ellipsoid(joint, points[inside], floor, upright=(middle, tall)))
+
+    for side in sides:
+        length = rest[side.hip, 1] - rest[side.knee, 1]
+        middle = rest[side.hip, 1] - length / 4
+        inside = (leader == side.hip) & (abs(points[:, 1] - middle) < length / 4)
+        volumes.append(_ellipsoid(side.hip, points[inside], floor, upright=(middle, 0.75 * length)))
+    return tuple(volume for volume in volumes if volume)
+
+
+def _ellipsoid(
+    joint: int, points: np.ndarray, min_radius: float, upright: tuple[float, float] | None = None
+) -> Volume | None:
+    """Around most of the points. `upright` gives its middle and its radius along y; the girth is fitted."""
+    if len(points) < _MIN_VERTICES:
+        return None
+    low, high = np.percentile(points.astype(float), [_STRAY_PERCENT, 100 - _STRAY_PERCENT], axis=0)
+    centre, radii = (low + high) / 2, np.maximum((high - low) / 2, min_radius)
+    axes = [0, 2] if upright else [0, 1, 2]
+    reach = np.linalg.norm(((points - centre) / radii)[:, axes], axis=1)
+    radii[axes] *= np.clip(np.percentile(reach, _COVERED_PERCENT), 1, _MAX_GROWTH)
+    if upright:
+        centre[1], radii[1] = upright[0], max(upright[1], min_radius)
+    return Volume(joint, centre, radii)

@@ -1,0 +1,1 @@
+"""Builds the default figure's file. Run `python -m tools.figure --help`."""
