@@ -1,4 +1,6 @@
-from schemas import Block, Plan, Pointing, format_plan, parse_plan
+import pytest
+
+from schemas import Block, InputError, Plan, Pointing, format_plan, parse_plan
 from schemas.pointing import pointing_form
 
 
@@ -10,7 +12,6 @@ def test_the_nearer_hand_points_and_the_places_survive_a_file():
     assert form.hands[0].mirrored() == pointing_form([[(-60, 20, 0), (-150, -10, 30)], [(-90, 0, 10)]]).hands[0]
 
 
-def test_places_that_do_not_match_the_points_are_left_out(bml):
-    plan = bml(bml.gesture('id="g"', bml.hand('points="-30,0,40 -40,0,40" at="-100,0,50"')))
-    assert "one place for each" in plan.problems[0].message
-    assert plan.blocks[0].behaviors[0].form.hands[0].strokes[0].at == ()
+def test_there_must_be_a_place_for_each_point(bml):
+    with pytest.raises(InputError, match="one place for each of the stroke's 2 points"):
+        bml(bml.gesture('id="g"', bml.hand('points="-30,0,40 -40,0,40" at="-100,0,50"')))
