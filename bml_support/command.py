@@ -15,7 +15,7 @@ from typing import Any
 
 import click
 
-from bml_support.errors import InputError, locate
+from bml_support.errors import InputError, locate, require
 from bml_support.files import cache_root, remove_partial_files
 
 INTERRUPTED = 128 + signal.SIGINT
@@ -74,6 +74,16 @@ def tune_process() -> None:
     # Importing models makes many objects and little garbage. Searching them takes a fifth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+
+
+def import_without_torch(module: str, extra: str) -> None:
+    """spaCy imports torch wherever it is installed. That takes seconds, and its small pipelines have no use for it."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            require(module, extra)
+        finally:
+            del sys.modules["torch"]
 
 
 def _stop_at_once(number: int, frame: FrameType | None) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import planner
-from bml_support.command import INTERRUPTED, Command, report
+from bml_support.command import INTERRUPTED, Command, import_without_torch, report
 from bml_support.files import check_outputs, check_xml_kind, replacing
 from bml_support.typed_lines import TypedLines
 from planner.options import GESTURES, VIEWPOINTS
@@ -71,6 +71,7 @@ def main(
             raise click.UsageError("--batch needs -o DIR, and takes no IMAGE, TEXT, --audio, --box or --explain")
         from planner.batch import run_batch
 
+        import_without_torch("spacy", "planner")
         return 2 if run_batch(batch, output, objects, settings) else 0
     if image is None or (text is None and audio is None):
         raise click.UsageError('give a picture and what to say, as in: bml-plan photo.jpg "The cup is this big."')
@@ -79,6 +80,7 @@ def main(
     _check_outputs(output, explain, [path for path in (image, audio, objects) if path])
 
     def begin() -> "Conversation":
+        import_without_torch("spacy", "planner")
         folder = output and output.parent
         return planner.Planner(**settings).conversation(image, objects=objects, boxes=boxes, folder=folder)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bml_support.models import load_tokenizer
+from bml_support.models import check_available, load_tokenizer
 from bml_support.voiced import RATE, voiced
 
 _WINDOW = 29.0
@@ -15,6 +15,7 @@ _MARGIN = 0.2
 
 def transcribe(samples: np.ndarray) -> str:
     """English, from samples at `RATE`. Only voiced stretches are heard, since Whisper makes up words for silence."""
+    check_available("whisper")
     parts = []
     for start, end in _windows(voiced(samples)):
         processor, model = load_whisper()
