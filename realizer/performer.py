@@ -16,7 +16,7 @@ from realizer.performance import Performance
 from realizer.schedule import History, Reference, Timeline, schedule
 from realizer.speech.speaker import Speaker
 from realizer.speech.utterance import Utterance
-from schemas import InputError, Plan, Speech, read_plan
+from schemas import Plan, Speech, read_plan
 
 _SILENT_RATE = 22_050
 
@@ -88,13 +88,8 @@ class Performer:
         )
 
     def _say(self, plan: Plan, speech: Speech) -> Utterance:
-        recording = plan.resolve(speech.audio) if speech.audio else None
-        voice = str(plan.resolve(speech.voice)) if speech.voice and speech.voice.endswith(".onnx") else speech.voice
-        try:
-            with self.voice_lock:
-                return self.speaker.say(speech.text, voice, recording)
-        except InputError as error:
-            raise InputError(str(error), plan.source, speech.line) from error
+        with self.voice_lock:
+            return self.speaker.speak(speech, plan)
 
 
 def _mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:

@@ -30,6 +30,7 @@ class Realizer:
         self,
         *,
         voice: str | None = None,
+        rate: float = 1.0,
         fps: float = 30,
         body: Path | str | None = None,
         base: Path | str | None = None,
@@ -52,7 +53,7 @@ class Realizer:
         self.lexicon = Lexicon.from_files(lexicons, targets)
         self._performer = Performer(
             settings=Settings(rig=self.figure, solve=load_solver(solver), base=base_clip, pin_root=pin_root),
-            speaker=Speaker(voice),
+            speaker=Speaker(voice, rate),
             lexicon=self.lexicon,
             fps=fps,
             allow=tuple(allow),

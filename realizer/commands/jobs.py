@@ -156,10 +156,12 @@ class Jobs:
 
     def _fingerprint(self, plan: Plan) -> str:
         """Of all that the plan's outputs depend on."""
+        from realizer.speech.speaker import name_and_speaker
+
         named = [getattr(behavior, "voice", None) for block in plan.blocks for behavior in block.behaviors]
         voices = sorted({voice for voice in (self._settings.get("voice"), *named) if voice})
         # A voice that is a file has its settings beside it. A plan may name one from its own folder.
-        names = [f"{voice}{ending}" for voice in voices for ending in ("", ".json")]
+        names = [name_and_speaker(voice)[0] + ending for voice in voices for ending in ("", ".json")]
         voice_files = [path for name in names for path in (Path(name).expanduser(), plan.resolve(name))]
         return receipts.fingerprint(
             file_identity(*plan.files, *self._inputs, *voice_files),

@@ -47,7 +47,10 @@ name_options = _all(
 """What a plan's names mean."""
 
 performer_options = _all(
-    click.option("--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5."),
+    click.option(
+        "--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5. NAME#SPEAKER picks a speaker."
+    ),
+    click.option("--rate", default=1.0, metavar="FACTOR", help="The voice's speed, from 0.5 to 2. The default is 1."),
     click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over."),
     click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin."),
     click.option("--body", type=PATH, metavar="FILE.npz", help="An SMPL-X model file, for joints and mesh."),

@@ -1,7 +1,6 @@
 """One line of speech at a time, with the word being said lit up."""
 
 import math
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,14 +11,13 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from bml_support.font import font
+from bml_support.plain_text import Plain
 from realizer.output.overlay import paste, rounded
 from realizer.output.render import TRAIL_COLOR
 from realizer.schedule.timeline import Event, Timeline
 from schemas.plan import Speech
 
 _LEAD_SECONDS, _LINGER_SECONDS = 0.2, 1.2
-_PICTOGRAMS = re.compile("[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+ ?")
-"""The font has none, and the voice does not say them."""
 _SAID, _UNSAID, _PLATE = (255, 255, 255), (165, 174, 192), (12, 15, 23, 205)
 
 
@@ -70,11 +68,12 @@ class Subtitles:
 def _tokens(event: Event) -> list[Token]:
     if not (event.utterance and event.utterance.words and isinstance(event.behavior, Speech)):
         return []
-    text, words = event.behavior.text, event.utterance.words
+    plain, words = Plain.of(event.behavior.text), event.utterance.words
+    text, offsets = plain.text, [plain.offset(word.offset) for word in words]
     # An opening quote or bracket goes with the word after it.
-    cuts = [text.rfind(" ", last.offset, word.offset) + 1 or word.offset for last, word in pairwise(words)]
+    cuts = [text.rfind(" ", last, offset) + 1 or offset for last, offset in pairwise(offsets)]
     return [
-        Token(_PICTOGRAMS.sub("", text[begin:end]), event.start + word.start, min(event.end, event.start + word.end))
+        Token(text[begin:end], event.start + word.start, min(event.end, event.start + word.end))
         for word, (begin, end) in zip(words, pairwise([0, *cuts, len(text)]), strict=True)
         if event.start + word.start < event.end
     ]

@@ -24,6 +24,8 @@ class Heard:
     last: int
     doubt: float = 0.0
     """The log-probability lost, per letter, by hearing this word there."""
+    frames: tuple[int, ...] = ()
+    """Of each letter, where the word was aligned."""
 
 
 def transcribe(hearing: Hearing) -> list[Heard]:
@@ -98,8 +100,17 @@ def _viterbi(words: Sequence[str], hearing: Hearing, start: int, end: int) -> li
         state -= int(moves[frame, state])
 
     owner, lost = np.array(owners)[path], -scores[np.arange(len(path)), labels[path]]
-    spans = [np.flatnonzero(owner == index) for index in range(len(words))]
-    return [
-        Heard(word, start + int(span[0]), start + int(span[-1]), float(lost[span].sum()) / len(word))
-        for word, span in zip(words, spans, strict=True)
-    ]
+    is_new_letter = (np.diff(path, prepend=-1) > 0) & (labels[path] != blank)
+    placed = []
+    for index, word in enumerate(words):
+        span = np.flatnonzero(owner == index)
+        placed.append(
+            Heard(
+                letters=word,
+                first=start + int(span[0]),
+                last=start + int(span[-1]),
+                doubt=float(lost[span].sum()) / len(word),
+                frames=tuple((start + span[is_new_letter[span]]).tolist()),
+            )
+        )
+    return placed

@@ -7,15 +7,17 @@ from itertools import pairwise
 import numpy as np
 
 from bml_support.errors import require
-from bml_support.models import load_model, load_tokenizer
-from bml_support.process import share_cores
+from bml_support.models import check_available, load_model, load_tokenizer
 from bml_support.voiced import RATE
 
 _HOP = 320
+"""Samples from one of the model's frames to the next."""
 _MARGIN = 0.25
 """Seconds heard on each side of a voiced span."""
 _LONGEST = 15.0
+"""Seconds heard in one go."""
 _CONTEXT = 1.0
+"""Seconds heard beyond a cut within speech."""
 
 Span = tuple[float, float]
 
@@ -34,11 +36,9 @@ class Hearing:
 
 class Listener:
     def __init__(self) -> None:
-        share_cores()
+        check_available("aligner")
         torch = require("torch", "planner")
         transformers = require("transformers", "planner")
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         model = load_model("aligner", transformers.Wav2Vec2ForCTC.from_pretrained)
         self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
         tokenizer = load_tokenizer("aligner", transformers.Wav2Vec2CTCTokenizer, ("vocab.json",))

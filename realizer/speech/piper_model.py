@@ -2,22 +2,39 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bml_support.errors import InputError
+from bml_support.files import cache_dir
 from bml_support.models import model_file
+from bml_support.privacy import hub_telemetry_off, import_onnxruntime
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 
 _NAME = re.compile(r"([a-z]{2,3})_[A-Z]{2}-\w+-(?:x_low|low|medium|high)")
 _NOISE_LENGTH = 100_003
+_EXTRAS = {"pinyin": "zh", "japanese": "ja", "thai": "th"}
+"""The extra of piper-tts that a voice needs, by its kind of phonemes."""
 
 
 def is_file(voice: str) -> bool:
     return voice.lower().endswith(".onnx")
+
+
+def language_of(voice: str) -> str:
+    """Its code, such as `en`. This loads no model."""
+    if is_file(voice):
+        path = find_voice(voice)[1]
+        with _as_configuration(path):
+            return json.loads(path.read_bytes())["espeak"]["voice"].split("-")[0]
+    if not (match := _NAME.fullmatch(voice)):
+        raise InputError(f'unknown voice "{voice}": give a Piper name such as {DEFAULT_VOICE}, an .onnx file, or f5')
+    return match[1]
 
 
 def find_voice(voice: str) -> tuple[Path, Path]:
@@ -29,9 +46,7 @@ def find_voice(voice: str) -> tuple[Path, Path]:
             if not path.is_file():
                 raise InputError("no such file; a Piper voice is NAME.onnx with NAME.onnx.json beside it", path)
         return model, config
-    if not (match := _NAME.fullmatch(voice)):
-        raise InputError(f'unknown voice "{voice}": give a Piper name such as {DEFAULT_VOICE}, an .onnx file, or f5')
-    stem = f"{match[1]}/{voice.replace('-', '/')}/{voice}.onnx"
+    stem = f"{language_of(voice)}/{voice.replace('-', '/')}/{voice}.onnx"
     try:
         return model_file("voices", stem), model_file("voices", f"{stem}.json")
     except InputError as error:
@@ -40,17 +55,15 @@ def find_voice(voice: str) -> tuple[Path, Path]:
 
 def load_voice(voice: str) -> Any:
     """A `piper.PiperVoice`."""
+    onnxruntime = import_onnxruntime()
     import onnx
-    import onnxruntime
     from google.protobuf.message import DecodeError
     from piper import PiperConfig, PiperVoice
     from piper.patch_voice_with_alignment import add_alignment_output
 
     model_path, config_path = find_voice(voice)
-    try:
+    with _as_configuration(config_path):
         config = PiperConfig.from_dict(json.loads(config_path.read_bytes()))
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError("this is not the configuration of a Piper voice", config_path) from error
     try:
         model = onnx.load(model_path, format="protobuf", load_external_data=False)
         if len(model.graph.output) < 2:
@@ -65,7 +78,30 @@ def load_voice(voice: str) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     available = onnxruntime.get_available_providers()
     providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
-    return PiperVoice(onnxruntime.InferenceSession(model.SerializeToString(), options, providers), config)
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
+    loaded = PiperVoice(session, config, download_dir=cache_dir("piper"))
+    if extra := _EXTRAS.get(config.phoneme_type.value):
+        _load_phonemizer(loaded, voice, extra)
+    return loaded
+
+
+@contextmanager
+def _as_configuration(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError("this is not the configuration of a Piper voice", path) from error
+
+
+def _load_phonemizer(loaded: Any, voice: str, extra: str) -> None:
+    """Piper imports it, and downloads its data, at the first text."""
+    try:
+        with hub_telemetry_off():
+            loaded.phonemize("1")
+    except ImportError as error:
+        raise InputError(f'the voice {voice} needs more of Piper: run pip install "piper-tts[{extra}]"') from error
+    except OSError as error:
+        raise InputError(f"the voice {voice} could not get the data for its pronunciation: {error}") from error
 
 
 def _freeze_noise(graph: Any) -> None:

@@ -1,23 +1,39 @@
-"""What the sound says about delivery: how much each word is stressed, and how far the jaw is open."""
+"""What the sound says about delivery: how much each word is stressed, and how open the mouth is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bml_support.audio import resample
+from realizer.speech.phonemes import PRIMARY_STRESS, snapped, within
 from realizer.speech.text import Token
-from realizer.speech.utterance import MOUTH_RATE, Utterance, Word
+from realizer.speech.utterance import MOUTH_RATE, Phoneme, Utterance, Word
 
-VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
-PRIMARY_STRESS = "ˈ"
 PAUSE = 0.25
 """The shortest gap between words, in seconds, that counts as silence."""
 
 _RATE = 8000
 _WINDOW = 320
+_FRAMES_AT_ONCE = 2000
 _PITCH_HZ = (65, 400)
+_BANDS_HZ = {"level": (80, 4000), "sonority": (300, 2500), "openness": (600, 1400)}
+_HARMONICS_HZ = 1500
+"""Above this, the harmonics say little about the pitch."""
+_NOISE_FLOOR = 0.03
+"""Of the loud vowels' amplitude."""
+_AUDIBLE = 0.02
+"""Of a word's greatest amplitude."""
+_LONGEST_CLOSURE_SECONDS = 0.12
+"""A longer silence at the edge of a word is no part of a consonant."""
+_VOWEL_SEARCH_SECONDS = 0.06
+_EMPHATIC_DECIBELS, _EMPHATIC_SEMITONES, _EMPHATIC_DOUBLINGS = 6, 4, 0.7
+"""How much louder, higher or longer than usual a clearly emphasized word is."""
+_STRESSED, _UNSTRESSED = (0.5, 0.35), (0.2, 0.2)
+"""A word's usual prominence, and what clear emphasis adds."""
+_SHUT_LOUDNESS = 0.2
+"""Of the most open vowels' loudness, which is the cube root of their amplitude."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,9 @@ class TimedToken:
     end: float
     vowel: float
     """About when its stressed vowel sounds."""
-    phonemes: str
+    symbols: str = ""
+    """Its pronunciation, with stress marks."""
+    phonemes: tuple[Phoneme, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +65,13 @@ class Contours:
     def from_samples(cls, samples: np.ndarray, rate: int) -> "Contours":
         padded = np.pad(resample(samples, rate, _RATE), _WINDOW // 2)
         windows = sliding_window_view(padded, _WINDOW)[:: _RATE // MOUTH_RATE]
-        blocks = [_measure(windows[start : start + 2000]) for start in range(0, len(windows), 2000)]
+        blocks = [_measure(windows[start:][:_FRAMES_AT_ONCE]) for start in range(0, len(windows), _FRAMES_AT_ONCE)]
         return cls(*np.concatenate(blocks, axis=1))
+
+    @property
+    def decibels(self) -> np.ndarray:
+        """Of the sonority, with a floor under which it does not follow the noise."""
+        return 20 * np.log10(self.sonority + _NOISE_FLOOR * np.percentile(self.sonority, 95) + 1e-9)
 
     def frames(self, start: float, end: float) -> slice:
         """At least one frame."""
@@ -62,34 +85,41 @@ def deliver(
     timed: Sequence[TimedToken],
     notices: Sequence[str],
     voiced: Sequence[tuple[float, float]] | None = None,
+    phoneme_lag: float = 0.0,
 ) -> Utterance:
     """Complete an utterance from its sound and word times. By default, it is voiced where its words are."""
     contours = Contours.from_samples(samples, rate)
     timed = [_trimmed(word, contours) for word in timed]
     peaks = [_vowel_peak(word, contours) for word in timed]
     words = tuple(
-        Word(word.token.text, word.token.offset, *(round(float(x), 3) for x in (word.start, word.end, peak, weight)))
+        Word(
+            text=word.token.text,
+            offset=word.token.offset,
+            start=_rounded(word.start),
+            end=_rounded(word.end),
+            stress=_rounded(peak),
+            prominence=_rounded(weight),
+        )
         for word, peak, weight in zip(timed, peaks, _prominences(timed, peaks, contours), strict=True)
     )
     spans = tuple(_spans(words) if voiced is None else voiced)
-    return Utterance(samples, rate, words, _mouth(contours, spans), spans, tuple(notices))
+    phonemes = [phoneme for word in timed for phoneme in within(word.phonemes, word.start, word.end)]
+    phonemes = snapped(phonemes, contours.decibels, phoneme_lag)
+    return Utterance(samples, rate, words, _mouth(contours, spans), spans, tuple(notices), tuple(phonemes))
 
 
-def stressed_vowel(phonemes: Sequence[str]) -> int:
-    """The index of the last vowel with primary stress ("twenty FIVE"), or else of the first vowel."""
-    vowels = [index for index, phoneme in enumerate(phonemes) if phoneme[0] in VOWELS]
-    stressed = [index for index in vowels if index and phonemes[index - 1] == PRIMARY_STRESS]
-    return stressed[-1] if stressed else vowels[0] if vowels else len(phonemes) // 2
+def _rounded(value: float) -> float:
+    return round(float(value), 3)
 
 
 def _measure(windows: np.ndarray) -> np.ndarray:
     size = 2 * _WINDOW
     power = np.abs(np.fft.rfft(windows * np.hanning(_WINDOW), size)) ** 2
     hertz = np.fft.rfftfreq(size, 1 / _RATE)
-    bands = [(80, 4000), (300, 2500), (600, 1400)]
+    bands = _BANDS_HZ.values()
     amplitudes = [np.sqrt(power[:, (hertz >= low) & (hertz <= high)].sum(axis=1)) for low, high in bands]
     # Flattening the spectrum keeps a strong formant from passing for the pitch.
-    correlation = np.fft.irfft(np.sqrt(power) * (hertz < 1500))
+    correlation = np.fft.irfft(np.sqrt(power) * (hertz < _HARMONICS_HZ))
     shortest, longest = _RATE // _PITCH_HZ[1], _RATE // _PITCH_HZ[0]
     period = shortest + correlation[:, shortest:longest].argmax(axis=1)
     return np.array([*amplitudes, 12 * np.log2(_RATE / period)])
@@ -99,36 +129,37 @@ def _trimmed(word: TimedToken, contours: Contours) -> TimedToken:
     """Without the silence that a voice puts at the edge of a word next to a pause."""
     frames = contours.frames(word.start, word.end)
     level = contours.level[frames]
-    audible = (frames.start + np.flatnonzero(level >= 0.02 * level.max())) / MOUTH_RATE
-    start = audible[0] if audible[0] - word.start > 0.12 else word.start
-    end = audible[-1] if word.end - audible[-1] > 0.12 else word.end
-    return TimedToken(word.token, start, max(start, end), word.vowel, word.phonemes)
+    audible = (frames.start + np.flatnonzero(level >= _AUDIBLE * level.max())) / MOUTH_RATE
+    start = audible[0] if audible[0] - word.start > _LONGEST_CLOSURE_SECONDS else word.start
+    end = audible[-1] if word.end - audible[-1] > _LONGEST_CLOSURE_SECONDS else word.end
+    return replace(word, start=start, end=max(start, end))
 
 
 def _vowel_peak(word: TimedToken, contours: Contours) -> float:
     frames = contours.frames(word.start, word.end)
     sonority = contours.sonority[frames]
     times = (frames.start + np.arange(len(sonority))) / MOUTH_RATE
-    peak = times[np.argmax(sonority * np.exp(-0.5 * ((times - word.vowel) / 0.06) ** 2))]
+    peak = times[np.argmax(sonority * np.exp(-0.5 * ((times - word.vowel) / _VOWEL_SEARCH_SECONDS) ** 2))]
     return float(np.clip(peak, word.start, word.end))
 
 
 def _prominences(words: Sequence[TimedToken], peaks: Sequence[float], contours: Contours) -> np.ndarray:
     """Loudness, pitch and length against the speaker's own usual, on top of whether the word carries stress."""
-    said = np.array([bool(word.phonemes) and word.end > word.start for word in words], dtype=bool)
+    said = np.array([bool(word.symbols) and word.end > word.start for word in words], dtype=bool)
     if not said.any():
         return np.zeros(len(words))
-    stressed = said & np.array([PRIMARY_STRESS in word.phonemes for word in words])
+    stressed = said & np.array([PRIMARY_STRESS in word.symbols for word in words])
     cues = np.zeros((len(words), 3))
     for index in np.flatnonzero(said).tolist():
         word, near = words[index], contours.frames(peaks[index] - 0.03, peaks[index] + 0.04)
         cues[index] = (
-            20 * np.log10(contours.sonority[near].mean() + 1e-6) / 6,
-            np.median(contours.semitones[near]) / 4,
-            np.log2((word.end - word.start) / (len(word.phonemes) + 2)) / 0.7,
+            20 * np.log10(contours.sonority[near].mean() + 1e-6) / _EMPHATIC_DECIBELS,
+            np.median(contours.semitones[near]) / _EMPHATIC_SEMITONES,
+            np.log2((word.end - word.start) / (len(word.symbols) + 2)) / _EMPHATIC_DOUBLINGS,
         )
     emphasis = np.clip(cues - np.median(cues[stressed if stressed.any() else said], axis=0), -1.5, 1.5).mean(axis=1)
-    return said * np.clip(np.where(stressed, 0.5, 0.2) + np.where(stressed, 0.35, 0.2) * emphasis, 0, 1)
+    usual, added = np.where(stressed[:, None], _STRESSED, _UNSTRESSED).T
+    return said * np.clip(usual + added * emphasis, 0, 1)
 
 
 def _spans(words: Sequence[Word]) -> list[tuple[float, float]]:
@@ -148,7 +179,7 @@ def _mouth(contours: Contours, spans: Sequence[tuple[float, float]]) -> np.ndarr
     if not speaking.any():
         return np.zeros(len(speaking), dtype=np.float32)
     widest = np.percentile(contours.openness[speaking], 97) + 1e-9
-    opening = speaking * np.clip((np.cbrt(contours.openness / widest) - 0.2) / 0.8, 0, 1)
+    opening = speaking * np.clip((np.cbrt(contours.openness / widest) - _SHUT_LOUDNESS) / (1 - _SHUT_LOUDNESS), 0, 1)
     # A jaw has mass: it follows syllables, not pitch periods.
     kernel = np.hanning(11)
     smooth = np.convolve(np.pad(opening, len(kernel) // 2), kernel / kernel.sum(), mode="valid")

@@ -111,7 +111,7 @@ def test_subtitles_appear_with_the_speech(perform):
 @pytest.mark.parametrize("size", [(1280, 720), (360, 640)])
 def test_subtitles_keep_every_character_and_fit_the_frame(speak, size):
     random = np.random.default_rng(1)
-    words = ["a", "“Größe”", "<b>&amp;", "roof,", "(wide)", "extraordinarily", "$13.60", "this", "is", "of", "end."]
+    words = ["a", "“Größe”", "x<y&z", "roof,", "(wide)", "extraordinarily", "$13.60", "this", "is", "of", "end."]
     for _ in range(20):
         text = " ".join(random.choice(words, random.integers(1, 60)))
         subtitles = Subtitles(Timeline((speak(text),), {}, ()), size, size[0] * 0.7)

@@ -12,4 +12,4 @@ def speaker():
 def speech_cache(tmp_path, monkeypatch):
     """An empty cache, so that each test runs the real models."""
     monkeypatch.setenv("IMAGGEN_BML_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "speech"
+    return tmp_path / "cache"

@@ -6,7 +6,7 @@ import pytest
 
 from realizer.speech.alignment import align, transcribe
 from realizer.speech.listener import Hearing, _windows
-from realizer.speech.pairing import pair_up
+from realizer.speech.phonemes import pair_up
 
 SYMBOLS = ("", " ", *"abcdefgh")
 

@@ -45,6 +45,10 @@ def test_words_and_numerals_are_found_and_cached(speaker, spoken, record):
     prominence = {word.text: word.prominence for word in found.words}
     assert prominence["windows"] > prominence["the"]
 
+    ours, theirs = ([one for one in each.phonemes if one.symbol in "pbmftsk"] for each in (found, spoken))
+    assert [one.symbol for one in ours] == [one.symbol for one in theirs]
+    assert np.median([abs(a.start - b.start) for a, b in zip(ours, theirs, strict=True)]) < 0.04
+
     cold = Speaker()
     assert cold.say(TEXT, recording=path).words == found.words
     assert "_aligner" not in vars(cold)
