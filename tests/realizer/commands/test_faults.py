@@ -30,7 +30,7 @@ def start(examples, cache, tmp_path):
 def test_a_damaged_cache_changes_nothing_and_two_runs_can_mend_it_at_once(start, cache, tmp_path):
     assert start("-o", "a.gif").communicate()[1] == ""
     entries = [path for path in cache.rglob("*") if path.is_file()]
-    assert {path.relative_to(cache).parts[0] for path in entries} == {"jax", "numba", "speech"}
+    assert {path.relative_to(cache).parts[0] for path in entries} == {"numba", "results"}
     for path in entries:
         path.write_bytes(path.read_bytes()[:40] + b"damage")
     runs = [start("-o", name) for name in ("b.gif", "c.gif")]
