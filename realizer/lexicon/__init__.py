@@ -10,9 +10,6 @@ from schemas import Form, Gesture, InputError, Plan, Pointing, Problem, read_pla
 from schemas.form import SIDES, Vector
 
 HEAD_LEXEMES = ("NOD", "SHAKE", "TILT_LEFT", "TILT_RIGHT")
-FACE_LEXEMES = ("OPEN_MOUTH", "OPEN_LIPS")
-ACTION_UNITS = (25, 26, 27)
-"""The FACS action units that the face can show."""
 STANCES = ("STANDING", "SITTING", "CROUCHING")
 POSES = ("ARMS_DOWN", "ARMS_AKIMBO", "ARMS_CROSSED", "ARMS_OPEN", "UPRIGHT", "LEANING_FORWARD", "LEANING_BACKWARD")
 

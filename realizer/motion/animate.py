@@ -8,7 +8,7 @@ import numpy as np
 from realizer.body.clip import Clip
 from realizer.motion.context import Context, Handover
 from realizer.motion.curves import RATE
-from realizer.motion.layers import base, face, gaze, gestures, head, joins, posture, stance, torso
+from realizer.motion.layers import base, eyes, face, gaze, gestures, head, joins, posture, stance, torso
 from realizer.motion.shifts import in_force, is_shift
 from realizer.motion.timing import moved_event
 
@@ -22,7 +22,8 @@ LAYERS: tuple[Layer, ...] = (
     posture.add_postures,
     head.add_head_gestures,
     gaze.add_gaze,
-    face.add_jaw,
+    eyes.add_saccades,
+    face.add_face,
     joins.join_body,
     gestures.add_gestures,
     joins.join_arms,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["SUFFIXES", "VIEWS", "VideoOptions", "check_suffix", "save", "writer"]
 
-SUFFIXES = (".npz", ".bvh", ".glb", ".wav", ".mp4", ".gif")
+SUFFIXES = (".npz", ".bvh", ".glb", ".csv", ".wav", ".mp4", ".gif")
 """Each has a module of its name here, with a `write` function."""
 _VIDEOS = (".mp4", ".gif")
 

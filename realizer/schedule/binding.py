@@ -8,6 +8,7 @@ from itertools import accumulate
 from bml_support.errors import nearest, suggest
 from realizer import lexicon as names
 from realizer.lexicon import Lexicon, pointed_at, pointing_forms, sides_of
+from realizer.lexicon.faces import ACTION_UNITS, FACE_LEXEMES
 from realizer.lexicon.targets import HANDS, target_key
 from realizer.schedule.problems import BlockLog
 from realizer.speech.utterance import Utterance
@@ -177,11 +178,11 @@ class Binder:
 
     def _face(self, face: plan.Facial) -> None:
         causes = [
-            f"unknown face lexeme {part.lexeme}; {suggest(part.lexeme, names.FACE_LEXEMES)}"
+            f"unknown face lexeme {part.lexeme}; {suggest(part.lexeme, FACE_LEXEMES)}"
             if part.lexeme
             else f"the face has no action unit {part.au}"
             for part in face.expression
-            if part.lexeme not in names.FACE_LEXEMES and part.au not in names.ACTION_UNITS
+            if part.lexeme not in FACE_LEXEMES and part.au not in ACTION_UNITS
         ]
         self._leave_out_parts(face, WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, causes, len(face.expression))
 

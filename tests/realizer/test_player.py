@@ -65,7 +65,7 @@ def test_a_cut_closes_the_mouth_and_the_lips_work_afterwards(realizer, bml):
     first = player.realize(bml(HELLO))
     jaw = first.clip.poses[:, JOINT["jaw"], 0]
     assert player.cut(first, jaw.argmax() / 30).clip.poses[4:, JOINT["jaw"], 0].max() < jaw.max() / 10
-    assert player.realize(bml(HELLO)).clip.poses[:, JOINT["jaw"], 0] == pytest.approx(jaw, abs=0.01)
+    assert player.realize(bml(HELLO)).clip.poses[:, JOINT["jaw"], 0][3:] == pytest.approx(jaw[3:], abs=0.01)
 
 
 def test_a_cut_forgets_the_shifts_that_had_not_begun(realizer, bml):

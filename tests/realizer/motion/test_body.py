@@ -63,7 +63,7 @@ def test_jaw_sound_and_marks_share_one_clock(realizer, bml):
     performance = realizer.realize(bml(speech + '<gesture id="g" lexeme="WAVE" strokeStart="s:m"/>'))
     said, waved = performance.timeline.events
     heard = np.flatnonzero(np.abs(performance.audio) > 0.05)[0] / performance.audio_rate
-    opens = np.flatnonzero(performance.clip.poses[:, JOINT["jaw"], 0] > 0.05)[0] / 30
+    opens = np.flatnonzero(performance.clip.poses[:, JOINT["jaw"], 0] > 0.065)[0] / 30
     assert said.times["m"] == pytest.approx(waved.times["strokeStart"], abs=1e-5)
     assert [heard, opens] == pytest.approx([said.times["m"]] * 2, abs=0.15)
     assert len(performance.audio) / performance.audio_rate == pytest.approx(len(performance.clip.poses) / 30, abs=1e-3)

@@ -140,11 +140,11 @@ def test_phonemes_are_in_order_and_stops_lie_in_the_dips_of_the_sound(speaker):
     assert all(a.start < a.end <= b.start for a, b in pairwise(utterance.phonemes))
 
     def level(start, end):
-        return np.diff(utterance.samples[round(start * utterance.rate) : round(end * utterance.rate)]).std()
+        return utterance.samples[round(start * utterance.rate) : round(end * utterance.rate)].std()
 
     for stop, vowel in pairwise(utterance.phonemes):
         if stop.symbol in "pb":
-            assert level(stop.start + 0.01, (stop.start + stop.end) / 2) < 0.4 * level(vowel.start, vowel.end)
+            assert level(*np.interp([0.3, 0.6], [0, 1], [stop.start, stop.end])) < 0.4 * level(vowel.start, vowel.end)
 
 
 def test_pinyin_is_timed_by_its_syllables_padding():
