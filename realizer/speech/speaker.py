@@ -167,6 +167,8 @@ def _silences(tokens: Sequence[Token], plain: Plain, pauses: Sequence[Pause]) ->
 
 def _with_silences(utterance: Utterance, silences: dict[int, float]) -> Utterance:
     """Lengthen the gap before each of those words to its pause."""
+    if not silences:
+        return utterance
     words, parts, taken = utterance.words, [], 0
     for index, seconds in sorted(silences.items()):
         if 0 < index < len(words):

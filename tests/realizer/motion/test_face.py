@@ -60,6 +60,7 @@ def test_a_consonant_takes_the_rounding_of_its_vowel():
     assert rounding("tun") > 0.4 > 0.01 > rounding("tin")
 
 
+@pytest.mark.model
 def test_the_figures_own_lips_meet_on_p_b_and_m_and_part_on_vowels(talk):
     face, phonemes = talk.clip.face, talk.timeline.events[0].utterance.phonemes
     gap = face["jawOpen"] - face["mouthClose"] + face["mouthLowerDownLeft"] + face["mouthUpperUpLeft"]
@@ -71,12 +72,14 @@ def test_the_figures_own_lips_meet_on_p_b_and_m_and_part_on_vowels(talk):
     assert (face["jawOpen"][-1], face["viseme_sil"][-1]) == pytest.approx((0, 1), abs=0.01)
 
 
+@pytest.mark.model
 def test_a_sentence_in_a_conversation_closes_on_its_first_sound(realizer):
     player = realizer.conversation()
     player.realize(plan_of(Speech(id="s", text="Hello.")), more=True)
     assert player.realize(plan_of(Speech(id="s", text="Maybe."))).clip.face["viseme_PP"][:4].max() > 0.99
 
 
+@pytest.mark.model
 def test_the_lips_still_close_under_a_gaping_expression(realizer):
     gaping = FaceLexeme(id="f", lexeme="SURPRISE", amount=1, sync=at(start=0, attackPeak=0.1, relax=3, end=3.2))
     face = realizer.realize(plan_of(gaping, Speech(id="s", text="A map."))).clip.face
@@ -86,6 +89,7 @@ def test_the_lips_still_close_under_a_gaping_expression(realizer):
     assert face["jawOpen"][80] == pytest.approx(0.4)
 
 
+@pytest.mark.model
 def test_the_brows_are_up_at_the_end_of_a_question_and_mostly_down(talk):
     brow, words = talk.clip.face["browOuterUpLeft"], {word.text: word for word in talk.timeline.words}
     assert brow[round(30 * words["left"].end) - 1] > 0.5 > brow[round(30 * words["old"].end) - 1]
@@ -103,6 +107,7 @@ def test_blinks_are_whole_and_come_at_a_persons_rate_however_the_time_is_cut(rea
     assert 1.5 < np.diff(starts).min() < np.diff(starts).max() < 6.5
 
 
+@pytest.mark.model
 def test_the_eyes_make_small_jumps_together(talk):
     left, right = (talk.clip.poses[:, side.eye] for side in talk.figure.skeleton.roles.sides.values())
     assert np.array_equal(left, right)
@@ -142,6 +147,7 @@ def test_a_shift_holds_through_a_conversation_until_the_next(realizer):
     assert (*face["mouthSmileLeft"][[0, -1]], *face["browDownLeft"][[0, -1]]) == pytest.approx((0.5, 0, 0, 0.5))
 
 
+@pytest.mark.model
 def test_the_table_has_a_row_for_each_frame_and_all_the_weights(tmp_path):
     performance = Realizer(fps=60).realize(plan_of(Speech(id="s", text="Bob.")))
     save(performance, tmp_path / "face.csv")

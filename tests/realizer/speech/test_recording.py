@@ -11,6 +11,8 @@ from bml_support.errors import InputError
 from realizer.speech import f5_voice
 from realizer.speech.speaker import Speaker
 
+pytestmark = pytest.mark.model
+
 TEXT = "The 3 windows cost $13.60. They are on the left side of the old church."
 
 

@@ -14,7 +14,9 @@ from realizer.speech.piper_voice import PiperSpeech, symbol_edges
 from realizer.speech.speaker import Speaker
 from realizer.speech.text import as_spoken
 from realizer.speech.utterance import MOUTH_RATE, Utterance
-from schemas import Pause, Plan, Speech
+from schemas import Pause, Plan, Speech, parse_plan
+
+pytestmark = pytest.mark.model
 
 SENTENCE = "The roof is shaped like this."
 
@@ -119,6 +121,13 @@ def test_a_pause_lasts_as_long_as_it_says(speaker):
     assert not paused.samples[round((middle - 0.7) * paused.rate) : round((middle + 0.7) * paused.rate)].any()
     assert not [one for one in paused.phonemes if one.start < middle < one.end]
     assert speaker.say("", pauses=(Pause(0, 2),)).seconds == 2
+
+
+def test_an_ssml_break_is_heard(speaker):
+    speech = '<speech id="s" type="application/ssml+xml">Wait <break time="2s"/> now.</speech>'
+    plan = parse_plan(f"<act><bml>{speech}</bml></act>".encode())
+    wait, now = speaker.speak(plan.blocks[0].behaviors[0], plan).words
+    assert now.start - wait.end == pytest.approx(2, abs=0.01)
 
 
 @pytest.mark.parametrize("rate", [0.7, 1.5])
