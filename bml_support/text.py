@@ -1,6 +1,7 @@
 """Text as users save it: UTF-8, UTF-16 or UTF-32 with a byte order mark, or Windows' Western encoding."""
 
 import codecs
+import json
 from pathlib import Path
 
 from bml_support.errors import InputError
@@ -8,15 +9,20 @@ from bml_support.errors import InputError
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def decode_text(data: bytes, file: Path | str | None = None) -> str:
-    """The text without a byte order mark, and with every line ended by a line feed. `file` is for the message."""
-    from bs4.dammit import UnicodeDammit
+def decode_text(data: bytes, file: Path | str | None = None, *, xml: bool = False) -> str:
+    """The text without a byte order mark, and with every line ended by a line feed. `file` is for the message.
+
+    `xml` may also be in the encoding that it declares, or in UTF-16 without a byte order mark.
+    """
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
     if data in _EMPTY:
         return ""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    own = [json.detect_encoding(data), EncodingDetector.find_declared_encoding(data) or "utf-8"] if xml else ["utf-8"]
+    text = UnicodeDammit(data, user_encodings=[*own, "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
-        raise InputError("this is not plain text; save it as UTF-8 text, or from a spreadsheet as CSV", file)
+        spreadsheet = "" if xml else ", or from a spreadsheet as CSV"
+        raise InputError(f"this is not plain text; save it as UTF-8 text{spreadsheet}", file)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -21,7 +21,7 @@ def check_plan(
     The plan is scheduled for a very quick and a very slow voice, and what goes wrong for both is reported.
     `allow` names further folders that the plan may read from.
     """
-    document = (plan if isinstance(plan, Plan) else read_plan(plan, lenient=True)).allowing(allow)
+    document = (plan if isinstance(plan, Plan) else read_plan(plan)).allowing(allow)
     names = lexicon or Lexicon.from_files()
     scheduling = imagined_timeline(document, names, MAX_CHARACTERS_PER_SECOND, MAX_SECONDS).problems
     if scheduling:

@@ -2,6 +2,7 @@
 
 BML_NAMESPACE = "http://www.bml-initiative.org/bml/bml-1.0"
 EXTENSIONS_NAMESPACE = "http://www.bml-initiative.org/bml/coreextensions-1.0"
+ASAP_NAMESPACE = "http://www.asap-project.org/bmla"
 FORM_NAMESPACE = "urn:imaggen-bml:form:1"
 FORM_TYPE = "application/x-gesture-form+xml"
 AUDIO_TYPE = "audio/x-wav"

@@ -1,5 +1,6 @@
 """A plan: BML 1.0 blocks, their behaviours and their constraints."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -43,6 +44,8 @@ class Mark:
     id: str
     offset: int
     """Index into the text."""
+    recorded: float | None = field(default=None, compare=False)
+    """Its seconds in the recording that the block's lips were timed for."""
 
 
 @dataclass(frozen=True)
@@ -252,6 +255,8 @@ class Unsupported(Behavior):
     xml: str = field(compare=False)
     core: bool
     """Whether BML 1.0 itself defines it."""
+    unreadable: bool = False
+    """It lacks something that it needs, which the reader has reported."""
 
 
 @dataclass(frozen=True)
@@ -273,6 +278,10 @@ class Block:
     composition: str = "MERGE"
     character: str | None = None
     line: int | None = field(default=None, compare=False)
+    append_after: tuple[str, ...] = ()
+    """ASAP's extension: it starts when these earlier blocks have ended."""
+    chunk_after: tuple[str, ...] = ()
+    """Or when all that is left of these is the way back to rest."""
 
 
 @dataclass(frozen=True)
@@ -291,17 +300,21 @@ class Plan:
     @property
     def files(self) -> list[Path]:
         """The plan's own file, and the files that it names, whether or not it may read them."""
-        return [*filter(None, [self.source]), *(self._folder / name for name in self._hashes)]
+        return [*filter(None, [self.source]), *map(self.locate, self._hashes)]
 
     def allowing(self, folders: Iterable[Path | str]) -> "Plan":
         """The same plan, which may also read the files under these folders."""
         return self if self.allowed is None else replace(self, allowed=(*self.allowed, *map(Path, folders)))
 
     def resolve(self, path: str) -> Path:
-        """Where a file that the plan names is. One that the plan may not read raises an `InputError`."""
+        """Where to read a file that the plan names. One that the plan may not read raises an `InputError`."""
         if self.allowed is not None:
-            check_readable(self._folder / path, (self._folder, Path(), *self.allowed), self._hashes.get(path, ()))
-        return self._folder / path
+            check_readable(self.locate(path), (self._folder, Path(), *self.allowed), self._hashes.get(path, ()))
+        return self.locate(path)
+
+    def locate(self, path: str) -> Path:
+        """Where a file that the plan names is. To open it, ask `resolve`."""
+        return self._folder / os.path.expanduser(path)  # noqa: PTH111  # Path's own raises for "~draft.png".
 
     @property
     def _folder(self) -> Path:

@@ -11,7 +11,15 @@ from lxml import etree
 from bml_support.files import replacing
 from schemas import plan
 from schemas.form import Form, Grip
-from schemas.names import AUDIO_TYPE, BML_NAMESPACE, EXTENSIONS_NAMESPACE, FORM_NAMESPACE, FORM_TYPE, PAUSE_STEM
+from schemas.names import (
+    ASAP_NAMESPACE,
+    AUDIO_TYPE,
+    BML_NAMESPACE,
+    EXTENSIONS_NAMESPACE,
+    FORM_NAMESPACE,
+    FORM_TYPE,
+    PAUSE_STEM,
+)
 from schemas.sync import format_number
 
 Lines = list[str]
@@ -44,6 +52,9 @@ def format_block(block: plan.Block, *, one_line: bool = False) -> str:
         "id": block.id,
         "characterId": block.character,
         "composition": None if block.composition == "MERGE" else block.composition,
+        "xmlns:bmla": ASAP_NAMESPACE if block.append_after or block.chunk_after else None,
+        "bmla:appendAfter": ",".join(block.append_after) or None,
+        "bmla:chunkAfter": ",".join(block.chunk_after) or None,
     }
     lines = _element("bml", attributes, body)
     text = " ".join(line.strip().replace("\n", " ") for line in lines) if one_line else "\n".join(lines)
@@ -142,7 +153,9 @@ def _text(speech: plan.Speech) -> str:
     taken = {mark.id for mark in speech.marks}
     names = (name for number in count(1) if (name := f"{PAUSE_STEM}{number}") not in taken)
     syncs = [(pause.offset, f'id="{next(names)}" form:pause="{_value(pause.seconds)}"') for pause in speech.pauses]
-    syncs += [(mark.offset, f'id="{_value(mark.id)}"') for mark in speech.marks]
+    for mark in speech.marks:
+        recorded = "" if mark.recorded is None else f' time="{_value(mark.recorded)}"'
+        syncs.append((mark.offset, f'id="{_value(mark.id)}"{recorded}'))
     text, done = "", 0
     for offset, attributes in sorted(syncs, key=lambda sync: sync[0]):
         text += escape(speech.text[done:offset], quote=False) + f"<sync {attributes}/>"

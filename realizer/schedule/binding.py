@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from itertools import accumulate
 
 from bml_support.errors import nearest, suggest
@@ -12,7 +12,7 @@ from realizer.lexicon.faces import ACTION_UNITS, FACE_LEXEMES
 from realizer.lexicon.targets import HANDS, target_key
 from realizer.schedule.problems import BlockLog
 from realizer.speech.utterance import Utterance
-from schemas import Block, Form, WarningType, plan
+from schemas import Block, Form, WarningType, plan, synonyms
 from schemas.form import Vector
 from schemas.pace import default_phases
 from schemas.reader.behaviors import KINDS
@@ -73,7 +73,7 @@ class Binder:
         """The bindings of lexemes that gave no problem, by lexeme and mode."""
 
     def bind(self, behavior: plan.Behavior) -> Binding:
-        target = None
+        behavior, target = self._in_our_names(behavior), None
         match behavior:
             case plan.Speech():
                 return self._speech(behavior)
@@ -87,6 +87,8 @@ class Binder:
                 behavior = self._posture(behavior)
             case plan.Facial():
                 self._face(behavior)
+            case plan.Unsupported(unreadable=True):
+                self._log.leave_out(behavior, WarningType.PARSING_FAILURE, None)
             case plan.Unsupported(core=True):
                 cause = f"this body cannot do <{behavior.name}>"
                 self._log.leave_out(behavior, WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, cause)
@@ -95,6 +97,31 @@ class Binder:
                 cause = f"<{behavior.name}> is not a BML 1.0 behaviour; {hint}"
                 self._log.leave_out(behavior, WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, cause)
         return Binding(behavior, _natural_times(behavior), target=target)
+
+    def _in_our_names(self, behavior: plan.Behavior) -> plan.Behavior:
+        """A name that neither the user nor the lexicon defines may be another engine's for something known."""
+        match behavior:
+            case plan.Gesture(form=None) if behavior.lexeme not in self._lexicon.forms:
+                if lexeme := self._accepted(behavior, synonyms.gesture_synonym(behavior.lexeme, self._lexicon.forms)):
+                    return replace(behavior, lexeme=lexeme, mode=behavior.mode or synonyms.mode_in(behavior.lexeme))
+            case plan.Head() if behavior.lexeme not in names.HEAD_LEXEMES:
+                if lexeme := self._accepted(behavior, synonyms.head_synonym(behavior.lexeme)):
+                    return replace(behavior, lexeme=lexeme)
+            case plan.Gaze() | plan.HeadDirectionShift() | plan.Pointing():
+                if target_key(behavior.target) not in self._targets and synonyms.names_the_listener(behavior.target):
+                    return replace(behavior, target="LISTENER")
+            case plan.Facial():
+                parts = tuple(p for old in behavior.expression for p in synonyms.face_synonym(old, names.FACE_LEXEMES))
+                if parts != behavior.expression:
+                    kind = plan.FaceShift if isinstance(behavior, plan.FaceShift) else plan.Face
+                    return kind(parts=parts, **{f.name: getattr(behavior, f.name) for f in fields(plan.Behavior)})
+        return behavior
+
+    def _accepted(self, behavior: plan.Gesture | plan.Head, synonym: synonyms.Synonym | None) -> str | None:
+        if synonym and not synonym.certain:
+            message = f"unknown lexeme {behavior.lexeme}; by a word in its name, {behavior.id} plays as {synonym.name}"
+            self._log.warn(behavior, WarningType.INEXACT, message)
+        return synonym.name if synonym else None
 
     def _speech(self, speech: plan.Speech) -> Binding:
         utterance = self._say(speech)

@@ -42,9 +42,11 @@ class BlockLog:
     def warn(self, behavior: Behavior, kind: WarningType, message: str, line: int | None = None) -> None:
         self._log.report(kind, message, f"{self._block.id}:{behavior.id}", line or behavior.line)
 
-    def leave_out(self, behavior: Behavior, kind: WarningType, cause: str, line: int | None = None) -> None:
+    def leave_out(self, behavior: Behavior, kind: WarningType, cause: str | None, line: int | None = None) -> None:
+        """Without a `cause`, the reader has reported it already."""
         self._left_out.add(behavior.id)
-        self.warn(behavior, kind, f"{behavior.id} is left out: {cause}", line)
+        if cause:
+            self.warn(behavior, kind, f"{behavior.id} is left out: {cause}", line)
         if behavior.required:
             self.required_failure = kind
 

@@ -15,6 +15,7 @@ import numpy as np
 from realizer.lexicon import Lexicon
 from realizer.schedule import beats
 from realizer.schedule.binding import Binder, Binding, Say
+from realizer.schedule.lips import lips_on_words
 from realizer.schedule.overlaps import Bookings, coarticulate, find_haste, resolve_overlaps
 from realizer.schedule.problems import BlockLog, ProblemLog
 from realizer.schedule.resolve import History, Resolver, Timing
@@ -121,6 +122,8 @@ class _Scheduler:
     def _clear(self) -> None:
         self._events: list[Event] = []
         self._spans: dict[str, tuple[float, float]] = {}
+        self._subsides: dict[str, float] = {}
+        """When each block has only retractions left."""
         self._bookings = Bookings()
         self._end = self._speech_end = 0.0
 
@@ -131,12 +134,13 @@ class _Scheduler:
             self._log.report(WarningType.INEXACT, message, block.id, block.line)
             self._clear()
         appends = block.composition == "APPEND"
-        start = self._end if appends else 0.0
+        start = self._end if appends else self._start_after(block)
         log = BlockLog(self._log, block)
         binder = Binder(block, self._say, self._lexicon, log)
         bindings = {behavior.id: binder.bind(behavior) for behavior in block.behaviors}
         timings = Resolver(block, list(bindings.values()), start, self._history, log).resolve(self._speech_end)
         drafts = [_event(block, bindings[b.id], timings[b.id]) for b in block.behaviors if log.plays(b)]
+        drafts = lips_on_words(drafts, start)
         self._check_length(drafts)
         events = resolve_overlaps(drafts, bindings, None if appends else self._bookings, log)
         if log.required_failure:
@@ -148,9 +152,15 @@ class _Scheduler:
             self._bookings.add(event)
         end = max((event.end for event in events), default=start)
         self._spans[block.id] = (start, end)
+        self._subsides[block.id] = max((event.times.get("relax", event.end) for event in events), default=start)
         self._times[block.id] = {"bml": {"start": start, "end": end}} | {n: t.times for n, t in timings.items()}
         self._end = max(self._end, end)
         self._speech_end = max([self._speech_end, *(event.end for event in events if event.utterance)])
+
+    def _start_after(self, block: Block) -> float:
+        """As in ASAP, a block that is not playing counts as having ended."""
+        ends = [self._spans[name][1] for name in block.append_after if name in self._spans]
+        return max([0.0, *ends, *(self._subsides.get(name, 0.0) for name in block.chunk_after)])
 
     def _check_length(self, events: list[Event]) -> None:
         if late := next((event for event in events if event.end > self._max_seconds), None):

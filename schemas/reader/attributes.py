@@ -5,14 +5,22 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
-from bml_support.errors import Problem, WarningType, suggest
+from bml_support.errors import InputError, Problem, WarningType, suggest
 from schemas.limits import MAX_SECONDS
 from schemas.reader.source import Element, children, name_of
 from schemas.sync import SyncRef
 
 T = TypeVar("T")
+
+_FAILURE = WarningType.PARSING_FAILURE
+_QUOTED_CHARACTERS = 40
+_TOO_LONG = f"times are in seconds, and at most {MAX_SECONDS}"
+
+
+class RefusedValue(ValueError):
+    """A value past a limit. Playing the plan without it would be no help."""
 
 
 @dataclass
@@ -21,7 +29,7 @@ class Log:
 
     file: Path | None
     lines: Sequence[str] = ()
-    """The document's text."""
+    """The document's text, without spaces at the ends of lines."""
     id: str = ""
     """The block or behaviour being read."""
     problems: list[Problem] = field(default_factory=list)
@@ -31,13 +39,21 @@ class Log:
         self.problems.append(Problem(kind, message, self.id, self.file, line))
 
     def fail(self, element: Element, message: str, attribute: str | None = None) -> None:
-        self.warn(WarningType.PARSING_FAILURE, element, message, attribute)
+        self.warn(_FAILURE, element, message, attribute)
+
+    def refuse(self, element: Element, message: str, attribute: str | None = None) -> NoReturn:
+        raise InputError(message, self.file, self.line_of(element, attribute) if attribute else element.sourceline)
+
+    def add_outcome(self, outcome: str) -> None:
+        """Say what the last failure costs."""
+        index = next(i for i in reversed(range(len(self.problems))) if self.problems[i].type is _FAILURE)
+        self.problems[index] = replace(self.problems[index], message=f"{outcome}: {self.problems[index].message}")
 
     def line_of(self, element: Element, attribute: str) -> int | None:
         """A start tag may run over several lines."""
         for number in range(element.sourceline or 1, len(self.lines) + 1):
             line = self.lines[number - 1]
-            if line.rstrip().endswith(">") and number == element.sourceline:
+            if line.endswith(">") and number == element.sourceline:
                 break
             if re.search(rf"\b{re.escape(attribute)}\s*=", line):
                 return number
@@ -73,15 +89,19 @@ class Attributes:
                 message = f"unknown attribute {plain} of <{name_of(self._element)}> is ignored{hint}"
                 self._log.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, self._element, message, plain)
 
-    def get(self, name: str, convert: Callable[[str], T]) -> T | None:
-        """The converted value; `None` if it is absent, or if `convert` raises a `ValueError`, which is logged."""
+    def get(self, name: str, convert: Callable[[str], T], outcome: str = " is ignored") -> T | None:
+        """The converted value; `None` if it is absent or empty, or if `convert` raises a `ValueError` (logged)."""
         self._known.append(name)
-        if (text := self._element.get(name)) is None:
+        if not (text := self._element.get(name, "").strip()):
             return None
         try:
-            return convert(text.strip())
+            return convert(text)
         except ValueError as error:
-            self._log.fail(self._element, f'{name}="{text if len(text) <= 40 else text[:37] + "..."}": {error}', name)
+            plain = name.rpartition("}")[2]
+            quoted = text if len(text) <= _QUOTED_CHARACTERS else f"{text[: _QUOTED_CHARACTERS - 3]}..."
+            if isinstance(error, RefusedValue):
+                self._log.refuse(self._element, f'{plain}="{quoted}": {error}', plain)
+            self._log.fail(self._element, f'{plain}="{quoted}"{outcome}: {error}', plain)
             return None
 
     def reference(self, name: str) -> SyncRef | None:
@@ -93,7 +113,7 @@ class Attributes:
             self._known.append(name)
             self._log.fail(self._element, f"<{name_of(self._element)}> needs the attribute {name}")
             return None
-        return self.get(name, convert)
+        return self.get(name, convert, outcome="")
 
 
 def number(low: float, high: float) -> Callable[[str], float]:
@@ -104,7 +124,8 @@ def number(low: float, high: float) -> Callable[[str], float]:
             value = math.nan
         if not low <= value <= high:
             decimals = ", with a point for decimals" if "," in text else ""
-            raise ValueError(f"{text} is not a number from {low:g} to {high:g}{decimals}")
+            span = f"from {low:g} to {high:g}" if high < math.inf else f"of {low:g} or more"
+            raise ValueError(f"{text} is not a number {span}{decimals}")
         return value
 
     return convert
@@ -132,5 +153,12 @@ def sha256(text: str) -> str:
 def reference(text: str) -> SyncRef:
     ref = SyncRef.from_text(text.replace("\N{MINUS SIGN}", "-"))
     if abs(ref.offset) > MAX_SECONDS:
-        raise ValueError(f"times are in seconds, and at most {MAX_SECONDS}")
+        raise RefusedValue(_TOO_LONG)
     return ref
+
+
+def read_seconds(text: str) -> float:
+    value = number(0, math.inf)(text)
+    if value > MAX_SECONDS:
+        raise RefusedValue(_TOO_LONG)
+    return value

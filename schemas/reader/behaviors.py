@@ -8,7 +8,6 @@ from lxml import etree
 
 from bml_support.errors import WarningType, suggest
 from schemas import plan
-from schemas.limits import MAX_SECONDS
 from schemas.names import (
     AUDIO_TYPE,
     FACE_SIDES,
@@ -19,7 +18,7 @@ from schemas.names import (
     SSML_TYPE,
     STANCES,
 )
-from schemas.reader.attributes import Attributes, Log, choice, number, sha256
+from schemas.reader.attributes import Attributes, Log, choice, number, read_seconds, sha256
 from schemas.reader.forms import read_form, read_screen
 from schemas.reader.source import Element, children, name_of
 from schemas.reader.text import SpokenText, read_text
@@ -27,6 +26,14 @@ from schemas.reader.text import SpokenText, read_text
 Fields = dict[str, Any]
 
 _OTHER_CORE_TAGS = ("locomotion",)
+_NEEDED: dict[type[plan.Behavior], tuple[str]] = {
+    **dict.fromkeys((plan.Gesture, plan.Head, plan.FaceLexeme), ("lexeme",)),
+    **dict.fromkeys((plan.Pointing, plan.HeadDirectionShift), ("target",)),
+    plan.FaceFacs: ("au",),
+}
+"""What a behaviour cannot play without."""
+_UNREADABLE = "unreadable"
+"""The field that says that a fault in a behaviour's form leaves nothing to perform."""
 _CONTENTS = {FORM_TYPE: "form", AUDIO_TYPE: "file", SSML_TYPE: "speak"}
 """What a description of each type holds."""
 
@@ -41,6 +48,9 @@ def read_behavior(element: Element, log: Log, *, id: str, required: bool) -> pla
         attributes.get("id", str)
         sync = {point: ref for point in kind.points if (ref := attributes.reference(point))}
         fields = {key: value for key, value in read_fields(element, attributes, log).items() if value is not None}
+    if fields.pop(_UNREADABLE, False) or any(name not in fields for name in _NEEDED.get(kind, ())):
+        log.add_outcome(f"{id} is left out")
+        kind, fields = plan.Unsupported, _unsupported(element, attributes, log) | {"unreadable": True}
     return kind(id=id, sync=sync, required=required, comment=comment, line=element.sourceline, **fields)
 
 
@@ -63,7 +73,7 @@ def _speech(element: Element, attributes: Attributes, log: Log) -> Fields:
     log.expect(element, "text", "description")
     texts = children(element, "text")
     if len(texts) > 1 or "".join(element.xpath("text()")).strip():
-        log.fail(element, "all the words of a <speech> go in one <text>")
+        log.fail(element, "all the words of a <speech> go in one <text>; the others are not said")
     spoken = read_text(texts[0], log) if texts else SpokenText()
     if (ssml := _description(element, log, SSML_TYPE)) is not None:
         spoken = spoken.joined_with(read_text(ssml, Log(log.file)))  # What else SSML says is for other engines.
@@ -95,11 +105,15 @@ def _manual(element: Element, attributes: Attributes, log: Log) -> Fields:
     log.expect(element, "description")
     description = _description(element, log, FORM_TYPE)
     form = None if description is None else read_form(description, log)
-    return {"mode": attributes.get("mode", choice(plan.MODES)), "form": form}
+    return {
+        "mode": attributes.get("mode", choice(plan.MODES)),
+        "form": form,
+        _UNREADABLE: description is not None and form is None,
+    }
 
 
 def _gesture(element: Element, attributes: Attributes, log: Log) -> Fields:
-    return {"lexeme": attributes.need("lexeme", str.upper) or "BEAT", **_manual(element, attributes, log)}
+    return {"lexeme": attributes.need("lexeme", str.upper), **_manual(element, attributes, log)}
 
 
 def _pointing(element: Element, attributes: Attributes, log: Log) -> Fields:
@@ -107,16 +121,16 @@ def _pointing(element: Element, attributes: Attributes, log: Log) -> Fields:
 
 
 def _target(element: Element, attributes: Attributes, log: Log) -> Fields:
-    return {"target": attributes.need("target", str) or "LISTENER"}
+    return {"target": attributes.need("target", str)}
 
 
 def _lexeme(element: Element, attributes: Attributes, log: Log) -> Fields:
-    return {"lexeme": attributes.need("lexeme", str.upper) or "NOD", "amount": attributes.get("amount", number(0, 1))}
+    return {"lexeme": attributes.need("lexeme", str.upper), "amount": attributes.get("amount", number(0, 1))}
 
 
 def _facs(element: Element, attributes: Attributes, log: Log) -> Fields:
     return {
-        "au": round(attributes.need("au", number(0, 100)) or 0),
+        "au": attributes.need("au", lambda text: round(number(0, 100)(text))),
         "side": attributes.get("side", choice(FACE_SIDES)) or "BOTH",
         "amount": attributes.get("amount", number(0, 1)),
     }
@@ -130,7 +144,8 @@ def _face(element: Element, attributes: Attributes, log: Log) -> Fields:
             with Attributes(child, log) as own:
                 fields = (_facs if name_of(child) == "facs" else _lexeme)(child, own, log)
             amounts = [amount for amount in (overall, fields.pop("amount")) if amount is not None]
-            parts.append(plan.FacePart(**fields, amount=math.prod(amounts) if amounts else plan.FacePart.amount))
+            if fields.get("lexeme") or fields.get("au") is not None:
+                parts.append(plan.FacePart(**fields, amount=math.prod(amounts) if amounts else plan.FacePart.amount))
     return {"parts": tuple(parts)}
 
 
@@ -162,7 +177,7 @@ def _posture(element: Element, attributes: Attributes, log: Log) -> Fields:
 
 
 def _wait(element: Element, attributes: Attributes, log: Log) -> Fields:
-    return {"duration": attributes.get("duration", number(0, MAX_SECONDS))}
+    return {"duration": attributes.get("duration", read_seconds)}
 
 
 def _unsupported(element: Element, attributes: Attributes, log: Log) -> Fields:

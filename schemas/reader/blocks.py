@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from bml_support.errors import WarningType
+from schemas.names import ASAP_NAMESPACE
 from schemas.plan import COMPOSITIONS, Block, Constraint
 from schemas.reader.attributes import Attributes, Log, choice, reference
 from schemas.reader.behaviors import read_behavior
@@ -16,6 +17,8 @@ def read_block(element: Element, id: str, log: Log) -> Block:
     with Attributes(element, log) as attributes:
         attributes.get("id", str)
         composition, character = attributes.get("composition", choice(COMPOSITIONS)), attributes.get("characterId", str)
+        append_after = attributes.get(f"{{{ASAP_NAMESPACE}}}appendAfter", _block_ids)
+        chunk_after = attributes.get(f"{{{ASAP_NAMESPACE}}}chunkAfter", _block_ids)
     if stray := " ".join("".join(element.xpath("text()")).split()):
         log.warn(WarningType.INEXACT, element, f"text outside a <speech> is ignored: {stray[:30]}")
     members = list(_members(element, required=False))
@@ -26,7 +29,20 @@ def read_block(element: Element, id: str, log: Log) -> Block:
         log.id = f"{id}:{name}"
         member.set("id", name)
         behaviors.append(read_behavior(member, log, id=name, required=required))
-    return Block(id, tuple(behaviors), tuple(constraints), composition or "MERGE", character, element.sourceline)
+    return Block(
+        id=id,
+        behaviors=tuple(behaviors),
+        constraints=tuple(constraints),
+        composition=composition or "MERGE",
+        character=character,
+        line=element.sourceline,
+        append_after=append_after or (),
+        chunk_after=chunk_after or (),
+    )
+
+
+def count_behaviors(block: Element) -> int:
+    return sum(name_of(member) != "constraint" for member, _ in _members(block, required=False))
 
 
 def unique_ids(elements: list[Element], log: Log) -> list[str]:
@@ -45,6 +61,10 @@ def unique_ids(elements: list[Element], log: Log) -> list[str]:
             taken.add(name)
         lines[name] = element.sourceline
     return list(lines)
+
+
+def _block_ids(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
 
 
 def _members(element: Element, *, required: bool) -> Iterator[tuple[Element, bool]]:

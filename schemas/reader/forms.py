@@ -8,7 +8,7 @@ from schemas.form import HAND_SHAPES, SIDES, Direction, Form, Hand, Stroke, Vect
 from schemas.limits import MAX_CENTIMETRES, MAX_POINTS
 from schemas.names import FORM_NAMESPACE
 from schemas.plan import Screen
-from schemas.reader.attributes import Attributes, Log, choice, flag, number, sha256
+from schemas.reader.attributes import Attributes, Log, RefusedValue, choice, flag, number, sha256
 from schemas.reader.source import Element, namespace_of
 from schemas.space import DIRECTIONS, unit
 
@@ -23,8 +23,7 @@ def read_form(description: Element, log: Log) -> Form | None:
         return None
     element, namespace = forms[0], namespace_of(forms[0])
     if namespace != FORM_NAMESPACE and namespace.startswith(FORM_NAMESPACE.rpartition(":")[0]):
-        log.fail(element, f"this release reads {FORM_NAMESPACE}, not {namespace}; upgrade imaggen-bml")
-        return None
+        log.refuse(element, f"this release reads {FORM_NAMESPACE}, not {namespace}; upgrade imaggen-bml")
     hands = [_hand(child, log) for child in log.expect(element, "hand")]
     sides = [hand.side for hand in hands if hand]
     if not hands or len(set(sides)) < len(sides):
@@ -98,7 +97,7 @@ def read_screen(text: str) -> Screen:
 def _points(text: str) -> tuple[Vector, ...]:
     points = re.sub(r"\s*,\s*", ",", re.sub(r"\)\s*,|;", " ", text)).split()
     if not 0 < len(points) <= MAX_POINTS:
-        raise ValueError(f"a stroke has from 1 to {MAX_POINTS} points")
+        raise (RefusedValue if points else ValueError)(f"a stroke has from 1 to {MAX_POINTS} points")
     return tuple(map(read_vector, points))
 
 

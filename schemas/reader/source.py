@@ -1,20 +1,20 @@
 """Bytes to `<bml>` elements."""
 
-import json
 import re
 from pathlib import Path
 
 from lxml import etree
 
 from bml_support.errors import InputError
+from bml_support.text import decode_text
 from schemas.limits import MAX_PLAN_BYTES
 
 Element = etree._Element
 
 _Error = etree.ErrorTypes
 _TOLERATED = (_Error.NS_ERR_UNDEFINED_NAMESPACE, _Error.WAR_NS_URI)  # SmartBody leaves `sbm:` unbound.
-_IN_THE_WRAPPING = (_Error.ERR_DOCUMENT_END, _Error.ERR_RESERVED_XML_NAME, _Error.ERR_SPACE_REQUIRED)
-"""A second document, a declaration that is not first, and one that says UTF-16 in a file saved as UTF-8."""
+_DECLARATIONS = re.compile(r"<\?xml\s[^>]*>|\ufeff")
+"""They have done their work once the text is decoded, and a saved stream has several."""
 _AMPERSAND = "write & as &amp;, and any other character as itself"
 _ADVICE = {
     _Error.ERR_NAME_REQUIRED: "in text, write & as &amp; and < as &lt;",
@@ -38,15 +38,14 @@ def children(element: Element, name: str | None = None) -> list[Element]:
     return [child for child in element.iterchildren(etree.Element) if name in (None, name_of(child))]
 
 
-def find_blocks(data: bytes | str, file: Path | None) -> list[Element]:
+def find_blocks(text: str, file: Path | None) -> list[Element]:
     """The blocks of one document, or of several that follow each other as in a saved stream."""
-    if len(data) > MAX_PLAN_BYTES:
-        raise InputError(f"a plan may have at most {MAX_PLAN_BYTES // 1_000_000} MB", file)
-    if not data.strip():
+    text = _DECLARATIONS.sub(lambda match: "\n" * match[0].count("\n"), text)
+    if not text.strip():
         raise InputError("the plan is empty", file)
-    root, error = _parse(data)
-    if error is not None and error.type in _IN_THE_WRAPPING:
-        root, error = _parse("<stream>" + re.sub(r"<\?xml\s[^>]*>|\ufeff", "", decoded(data)) + "</stream>")
+    root, error = _parse(text)
+    if error is not None and error.type == _Error.ERR_DOCUMENT_END:
+        root, error = _parse(f"<stream>{text}</stream>")
     if error is not None:
         advice = f"; {_ADVICE[error.type]}" if error.type in _ADVICE else ""
         raise InputError(f"broken XML: {error.message.strip()}{advice}", file, error.line or None)
@@ -70,12 +69,10 @@ def find_blocks(data: bytes | str, file: Path | None) -> list[Element]:
     return blocks
 
 
-def decoded(data: bytes | str) -> str:
-    """Bytes that are not Unicode stay as they are."""
-    if isinstance(data, str):
-        return data
-    encoding = json.detect_encoding(data)
-    return data.decode(encoding, errors="surrogateescape" if encoding.startswith("utf-8") else "replace")
+def decoded(data: bytes | str, file: Path | None) -> str:
+    if len(data) > MAX_PLAN_BYTES:
+        raise InputError(f"a plan may have at most {MAX_PLAN_BYTES // 1_000_000} MB", file)
+    return data if isinstance(data, str) else decode_text(data, file, xml=True)
 
 
 def _renumber(parent: Element) -> int:
@@ -96,13 +93,10 @@ def _within_block(element: Element) -> bool:
     return any(name_of(ancestor) == "bml" for ancestor in element.iterancestors())
 
 
-def _parse(data: bytes | str) -> tuple[Element, etree._LogEntry | None]:
-    encoding = None
-    if isinstance(data, str):
-        data, encoding = data.encode(errors="surrogateescape"), "utf-8"
-    parser = etree.XMLParser(recover=True, resolve_entities="internal", remove_pis=True, encoding=encoding)
+def _parse(text: str) -> tuple[Element, etree._LogEntry | None]:
+    parser = etree.XMLParser(recover=True, resolve_entities="internal", remove_pis=True, encoding="utf-8")
     try:
-        root = etree.fromstring(data, parser)
+        root = etree.fromstring(text.encode(errors="surrogatepass"), parser)
     except etree.XMLSyntaxError:
         root = etree.Element("unreadable")
     errors = (entry for entry in parser.error_log.filter_from_errors() if entry.type not in _TOLERATED)

@@ -1,5 +1,6 @@
 """A speech's words, marks and pauses."""
 
+import math
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -11,14 +12,13 @@ from bml_support.errors import WarningType
 from schemas.limits import MAX_SECONDS, MAX_TEXT_CHARACTERS
 from schemas.names import FORM_NAMESPACE, PAUSE_STEM
 from schemas.plan import Mark, Pause
-from schemas.reader.attributes import Attributes, Log, choice, number
+from schemas.reader.attributes import Attributes, Log, choice, number, read_seconds
 from schemas.reader.source import Element, name_of
 from schemas.sync import SPAN_POINTS
 
 _SEPARATORS = ("br", "s", "p", "speak")
 _BREAK_SECONDS = {"NONE": 0.0, "X-WEAK": 0.1, "WEAK": 0.2, "MEDIUM": 0.4, "STRONG": 0.7, "X-STRONG": 1.2}
 """For each `strength` of an SSML `<break>`, which SSML leaves to the voice."""
-_seconds = number(0, MAX_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,22 @@ def read_text(element: Element, log: Log) -> SpokenText:
     """The text has single spaces, so it is the same however a formatter has broken its lines."""
     text, places = _words_and_places(element, log)
     if len(text) > MAX_TEXT_CHARACTERS:
-        log.fail(element, f"a speech may have at most {MAX_TEXT_CHARACTERS} characters; split it")
+        log.refuse(element, f"a speech may have at most {MAX_TEXT_CHARACTERS} characters; split it")
     marks: dict[str, Mark] = {}
     pauses: dict[int, float] = defaultdict(float)
     for place, offset in places:
         offset += text.startswith(" ", offset)
-        name, seconds = (None, _break_seconds(place, log)) if name_of(place) == "break" else _sync(place, log)
+        if name_of(place) == "break":
+            name, seconds, recorded = None, _break_seconds(place, log), None
+        else:
+            name, seconds, recorded = _sync(place, log)
         if seconds:
             pauses[offset] += seconds
         if name in marks or name in SPAN_POINTS:
             message = f"duplicate id: this speech already has {name}, so this mark is ignored"
             log.warn(WarningType.INEXACT, place, message)
         elif name:
-            marks[name] = Mark(name, offset)
+            marks[name] = Mark(name, offset, recorded)
     return SpokenText(text, tuple(marks.values()), tuple(Pause(*pause) for pause in pauses.items()))
 
 
@@ -99,12 +102,13 @@ def _pieces(parent: Element, log: Log) -> Iterator[str | Element]:
         yield child.tail or ""
 
 
-def _sync(element: Element, log: Log) -> tuple[str | None, float | None]:
-    """Its name as a mark, and its pause."""
+def _sync(element: Element, log: Log) -> tuple[str | None, float, float | None]:
+    """Its name as a mark, its pause, and its time in a recording."""
     with Attributes(element, log) as attributes:
         name, seconds = attributes.need("id", str), attributes.get(f"{{{FORM_NAMESPACE}}}pause", _duration)
+        recorded = attributes.get("time", number(-MAX_SECONDS, MAX_SECONDS))
     only_a_pause = seconds is not None and re.fullmatch(rf"{PAUSE_STEM}\d+", name or "")
-    return (None if only_a_pause else name), seconds
+    return (None if only_a_pause else name), seconds or 0.0, recorded
 
 
 def _break_seconds(element: Element, log: Log) -> float:
@@ -116,8 +120,8 @@ def _break_seconds(element: Element, log: Log) -> float:
 def _duration(text: str) -> float:
     """Seconds, from "2", "2s" or "2000ms"."""
     if (text := text.lower()).endswith("ms"):
-        return number(0, MAX_SECONDS * 1000)(text.removesuffix("ms")) / 1000
-    return _seconds(text.removesuffix("s"))
+        return read_seconds(str(number(0, math.inf)(text.removesuffix("ms")) / 1000))
+    return read_seconds(text.removesuffix("s"))
 
 
 def _offset_map(source: str, target: str) -> Callable[[int], int]:

@@ -20,7 +20,7 @@ def test_examples_read_back_from_either_layout_and_are_valid(examples):
         written = schemas.format_plan(plan)
         assert parse_plan(written) == plan
         assert parse_plan("\n".join(format_block(block, one_line=True) for block in plan.blocks)) == plan
-        for block in (*find_blocks(path.read_bytes(), path), *find_blocks(written, None)):
+        for block in (*find_blocks(path.read_text(), path), *find_blocks(written, None)):
             schema.assertValid(block)
 
 

@@ -5,6 +5,7 @@ import pytest
 from lxml import etree
 
 from schemas import InputError, SyncRef, WarningType, format_plan, parse_plan, read_plan
+from schemas.plan import Unsupported
 
 
 @pytest.fixture
@@ -21,6 +22,10 @@ def tour(examples):
         lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16"),
         lambda text: text.replace("UTF-8", "UTF-16").encode(),
         lambda text: text.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("UTF-8", "UTF-16").encode("utf-16-le"),
+        lambda text: text.replace("UTF-8", "macintosh").encode("mac_roman"),
+        lambda text: text.replace("UTF-8", "ISO-8859-1").encode(),
         lambda text: ("\n  " + text).encode(),
         lambda text: re.sub(r"(<sync [^>]*>)", r"\n\t\1\n\t", text).replace('" ', '"\n ').encode(),
         lambda text: etree.tostring(etree.fromstring(text.encode()), method="c14n"),
@@ -78,15 +83,35 @@ def test_points_as_people_type_them(bml, points):
         ('fingers="5,2,6"', 'fingers="0,0,0"', "points nowhere"),
         ('fingers="5,2,6"', 'fingers="FORWRD"', "did you mean FORWARD"),
         ('shape="POINT" fingers', 'shape="PIONT" fingers', "did you mean POINT"),
-        ('strokeStart="s1:row"', 'end="1e9"', "at most 3600"),
         ('strokeStart="s1:row"', 'start="s1:row+0,5"', "write seconds"),
         ('lexeme="BECKON"', "", "needs the attribute lexeme"),
+    ],
+)
+def test_a_bad_value_costs_at_most_its_own_behaviour(tour, old, new, message):
+    whole, damaged = parse_plan(tour), parse_plan(tour.replace(old, new, 1))
+    (problem,) = damaged.problems
+    assert problem.line == tour.count("\n", 0, tour.index(old)) + 1
+    assert message in problem.message
+    pairs = [
+        pair
+        for a, b in zip(whole.blocks, damaged.blocks, strict=True)
+        for pair in zip(a.behaviors, b.behaviors, strict=True)
+    ]
+    (changed,) = [after for before, after in pairs if before != after]
+    is_needed = "52," in old or "lexeme" in old
+    assert isinstance(changed, Unsupported) == is_needed == problem.message.startswith(f"{changed.id} is left out")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('strokeStart="s1:row"', 'end="1e9"', "at most 3600"),
         ("old town", "old & new", "write & as &amp;"),
         ('id="g8"', "id=“g8”", "straight quotes"),
         ('form:1" object="gate"', 'form:2" object="gate"', "upgrade"),
     ],
 )
-def test_a_fault_gives_one_line_with_its_place(tour, tmp_path, old, new, message):
+def test_a_refusal_gives_one_line_with_its_place(tour, tmp_path, old, new, message):
     (path := tmp_path / "plan.xml").write_text(tour.replace(old, new), encoding="utf-8")
     line = tour.count("\n", 0, tour.index(old)) + 1
     with pytest.raises(InputError, match=f"^{re.escape(str(path))}:{line}: .*{re.escape(message)}.*$"):
@@ -136,14 +161,13 @@ def test_entities_cannot_read_files_or_fill_memory(bml, tmp_path):
     ("data", "message"),
     [
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "broken XML"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not plain text"),
         (b"<bml/>\n<gaze/>", "line 2: <gaze> stands outside the block"),
         (b"<bml/> oops", "text stands after the block"),
         (b"<html/>", "not a BML plan"),
         (b"<fml-apml><bml/></fml-apml>", "this is FML"),
         (b"<bml>" + b"<required>" * 5000 + b"</required>" * 5000 + b"</bml>", "broken XML"),
-        (b"<bml>" + b"<wait/>" * 30_000 + b"</bml>", "at most 10000 behaviours"),
-        ("<bml><speech>caf\xe9 noir</speech></bml>".encode("cp1252"), "save the file as UTF-8"),
+        (b"<bml>" + b"<wait/>" * 10_001 + b"</bml>", "at most 10000 behaviours"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
