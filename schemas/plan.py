@@ -1,6 +1,7 @@
 """A plan: BML 1.0 blocks, their behaviours and their constraints."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -92,8 +93,9 @@ class Speech(Behavior):
 
     @property
     def voice_file(self) -> str | None:
-        """The voice, if it is a path and not a name."""
-        return self.voice if self.voice and self.voice.lower().endswith(".onnx") else None
+        """The voice, without its `#speaker`, if it is a path and not a name."""
+        match = re.fullmatch(r"(.*\.onnx)(#[^#]*)?", self.voice or "", re.IGNORECASE)
+        return match[1] if match else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,7 @@ def main(
     voice: str | None,
     lexicons: tuple[Path, ...],
     targets: dict[str, Vector],
+    allow: tuple[str, ...],
 ) -> None:
     """Write all that Greta, SmartBody or ASAP needs to play PLAN, and print how to load it."""
     if gestuary and engine != "greta":
@@ -33,7 +34,7 @@ def main(
     from realizer import Realizer
 
     document = read_plan(plan)
-    performance = Realizer(voice=voice, lexicons=lexicons, targets=targets).realize(document)
+    performance = Realizer(voice=voice, lexicons=lexicons, targets=targets, allow=allow).realize(document)
     bundle = export(performance, engine, gestuary=gestuary) if gestuary else export(performance, engine)
     bundle.save(folder, [*document.files, *lexicons, *filter(None, [gestuary])])
     for problem in (*performance.problems, *bundle.problems):

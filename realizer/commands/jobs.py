@@ -162,7 +162,7 @@ class Jobs:
         voices = sorted({voice for voice in (self._settings.get("voice"), *named) if voice})
         # A voice that is a file has its settings beside it. A plan may name one from its own folder.
         names = [name_and_speaker(voice)[0] + ending for voice in voices for ending in ("", ".json")]
-        voice_files = [path for name in names for path in (Path(name).expanduser(), plan.resolve(name))]
+        voice_files = [path for name in names for path in (Path(name).expanduser(), plan.locate(name))]
         return receipts.fingerprint(
             file_identity(*plan.files, *self._inputs, *voice_files),
             [chosen_identity(job) for job in MODELS],

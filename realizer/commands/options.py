@@ -43,8 +43,15 @@ name_options = _all(
         callback=_targets,
         help="Name a place to point or look at, in the plan's centimetres.",
     ),
+    click.option(
+        "--allow",
+        multiple=True,
+        type=click.Path(exists=True, file_okay=False),
+        metavar="DIR",
+        help="Let plans read pictures, recordings and voices under this folder too.",
+    ),
 )
-"""What a plan's names mean."""
+"""What a plan's names mean, and where its files may lie."""
 
 performer_options = _all(
     click.option(

@@ -35,18 +35,19 @@ class Showing:
 
 def find_showings(performance: Performance, notify: Callable[[str], None]) -> list[Showing]:
     """The gestures whose picture can be read, in order."""
-    showings = [
-        Showing(performance.plan.resolve(event.form.picture), event.form, event.start, event.end)
-        for event in sorted(performance.timeline.events, key=lambda event: event.start)
-        if event.form and event.form.picture
-    ]
-    for path in dict.fromkeys(showing.path for showing in showings):
+    events = sorted(performance.timeline.events, key=lambda event: event.start)
+    paths = {}
+    for name in dict.fromkeys(event.form.picture for event in events if event.form and event.form.picture):
         try:
-            Picture.from_file(path)
+            Picture.from_file(path := performance.plan.resolve(name))
+            paths[name] = path
         except InputError as error:
             notify(f"{error}; the video goes without it")
-            showings = [showing for showing in showings if showing.path != path]
-    return showings
+    return [
+        Showing(paths[event.form.picture], event.form, event.start, event.end)
+        for event in events
+        if event.form and event.form.picture in paths
+    ]
 
 
 class Inset:

@@ -60,6 +60,7 @@ class Speaker:
             recording = plan.resolve(speech.audio) if speech.audio else None
             voice = None if self.voice or recording else speech.voice
             if voice and is_file(name := name_and_speaker(voice)[0]):
+                plan.resolve(f"{name}.json")  # Its settings are read too.
                 voice = str(plan.resolve(name)) + voice.removeprefix(name)
             return self.say(speech.text, voice, recording, speech.pauses)
         except InputError as error:

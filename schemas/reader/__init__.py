@@ -38,4 +38,4 @@ def parse_plan(data: bytes | str, source: Path | None = None) -> Plan:
         standardize(element, log)
         blocks.append(read_block(element, name, log))
     problems = sorted(log.problems, key=lambda problem: problem.line or 0)
-    return Plan(tuple(blocks), source, tuple(problems))
+    return Plan(tuple(blocks), source, tuple(problems), allowed=())
