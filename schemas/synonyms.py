@@ -7,8 +7,6 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from schemas.plan import FacePart
-
 _GESTURES = {
     "BEAT": "BEAT|EMPHASI[SZ]E?|CHOP|RHYTHM",
     "ME": "ME|SELF|MYSELF|SELFTOUCH",
@@ -32,21 +30,11 @@ _HEADS = {
 }
 _LISTENER = {"LISTENER": "USER|CAMERA|VIEWER|AUDIENCE|INTERLOCUTOR"}
 _FACES = {
-    "SMILE|JOY|HAPPY|HAPPINESS": (6, 12),
-    "SMILEMOUTH": (12,),
-    "SMILEEYES": (6,),
-    "SAD(NESS)?": (1, 4, 15),
-    "ANGER|ANGRY": (4, 5, 7, 23),
-    "SURPRISED?": (1, 2, 5, 26),
-    "FEAR|AFRAID": (1, 2, 4, 5, 20),
-    "DISGUST(ED)?": (9, 10),
-    "FROWN|THINK(ING)?": (4,),
-    "QUESTION(ING)?|ASK|EXPECTINGBROWS|(EYE)?BROWS": (1, 2),
-    "SQUINT": (7,),
-    "BLINK": (45,),
-    "WINK": (45,),
+    "RAISE_MOUTH_CORNERS": "SMILEMOUTH",
+    "SMILE": "SMILEEYES",
+    "THINKING": "THINK",
+    "RAISE_BROWS": "QUESTION(ING)?|ASK|EXPECTINGBROWS|(EYE)?BROWS",
 }
-"""The FACS action units of each expression."""
 _MODES = {
     "LEFT_HAND": "L|LF|LT|LEFT",
     "RIGHT_HAND": "R|RT|RIGHT",
@@ -88,16 +76,11 @@ def names_the_listener(target: str) -> bool:
     return bool(found and found.certain)
 
 
-def face_synonym(part: FacePart, lexemes: Collection[str]) -> tuple[FacePart, ...]:
-    """The part as one of the `lexemes`, or else as action units; or as it is, if its name says nothing certain."""
-    words = [word for word in words_of(part.lexeme or "") if not re.fullmatch(_MEANINGLESS, word)]
-    if part.lexeme in lexemes or len(words) != 1:
-        return (part,)
-    if words[0] in lexemes:
-        return (FacePart(lexeme=words[0], amount=part.amount),)
-    units = next((units for pattern, units in _FACES.items() if re.fullmatch(pattern, words[0])), ())
-    side = "RIGHT" if words[0] == "WINK" else "BOTH"
-    return tuple(FacePart(au=au, side=side, amount=part.amount) for au in units) or (part,)
+def face_synonym(name: str, lexemes: Collection[str]) -> str | None:
+    """A word that is itself one of the `lexemes` counts too."""
+    words = words_of(name)
+    found = _synonym(words, _FACES | {word: word for word in words if word in lexemes})
+    return found.name if found and found.certain else None
 
 
 def mode_in(name: str) -> str | None:

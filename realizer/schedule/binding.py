@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from bml_support.errors import nearest, suggest
@@ -110,11 +110,8 @@ class Binder:
             case plan.Gaze() | plan.HeadDirectionShift() | plan.Pointing():
                 if target_key(behavior.target) not in self._targets and synonyms.names_the_listener(behavior.target):
                     return replace(behavior, target="LISTENER")
-            case plan.Facial():
-                parts = tuple(p for old in behavior.expression for p in synonyms.face_synonym(old, names.FACE_LEXEMES))
-                if parts != behavior.expression:
-                    kind = plan.FaceShift if isinstance(behavior, plan.FaceShift) else plan.Face
-                    return kind(parts=parts, **{f.name: getattr(behavior, f.name) for f in fields(plan.Behavior)})
+            case plan.FaceLexeme() if behavior.lexeme not in FACE_LEXEMES:
+                return replace(behavior, lexeme=synonyms.face_synonym(behavior.lexeme, FACE_LEXEMES) or behavior.lexeme)
         return behavior
 
     def _accepted(self, behavior: plan.Gesture | plan.Head, synonym: synonyms.Synonym | None) -> str | None:
