@@ -1,9 +1,15 @@
 """The realizer's Python interface."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from realizer.avatar import read_avatar
 from realizer.body.figure import smplx_figure, standard_figure
+from realizer.body.presenter import smplx_skeleton
+from realizer.body.rig import Rig
 from realizer.lexicon import Lexicon
 from realizer.motion.base import read_clip
 from realizer.motion.context import Handover, Settings
@@ -32,6 +38,7 @@ class Realizer:
         voice: str | None = None,
         rate: float = 1.0,
         fps: float = 30,
+        avatar: Path | str | None = None,
         body: Path | str | None = None,
         base: Path | str | None = None,
         pin_root: bool = False,
@@ -48,8 +55,11 @@ class Realizer:
         _check_range("--length", length, 0.1, MAX_SECONDS)
         self._speech_at, self._length = speech_at, length
         base_clip = read_clip(base) if base else None
-        betas = base_clip.betas if base_clip else None
-        self.figure = smplx_figure(body, betas) if body else standard_figure(betas)
+        self.figure = _figure(avatar, body, base_clip.betas if base_clip else None)
+        if avatar and base_clip:
+            base_clip = replace(
+                base_clip, trans=self.figure.skeleton.trans_from(smplx_skeleton(base_clip.betas), base_clip.trans)
+            )
         self.lexicon = Lexicon.from_files(lexicons, targets)
         self._performer = Performer(
             settings=Settings(rig=self.figure, solve=load_solver(solver), base=base_clip, pin_root=pin_root),
@@ -81,6 +91,14 @@ class Realizer:
         with self._performer.voice_lock:
             self._performer.speaker.warm_up()
         Player(self._performer).realize(Plan((Block("warm", (Gesture(id="up", lexeme="TRACE"),)),)))
+
+
+def _figure(avatar: Path | str | None, body: Path | str | None, betas: np.ndarray | None) -> Rig:
+    if avatar and body:
+        raise InputError("--avatar and --body each name the figure; give one of them")
+    if avatar:
+        return read_avatar(avatar)
+    return smplx_figure(body, betas) if body else standard_figure(betas)
 
 
 def _check_range(name: str, value: float | None, least: float, most: float) -> None:

@@ -30,7 +30,7 @@ class Take:
     @classmethod
     def from_performance(cls, performance: Performance, data: bytes) -> "Take":
         """`data` is the file that was realized."""
-        motion, sound = _written(glb.write, performance), _written(wav.write, performance)
+        motion, sound = _written(glb.write_plain, performance), _written(wav.write, performance)
         names = {"motion": f"{digest(motion)}.glb", "sound": f"{digest(sound)}.wav"}
         document, clip = Document(data, performance), performance.clip
         frames = world_from_plan(performance.figure.skeleton, clip)

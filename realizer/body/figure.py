@@ -6,7 +6,7 @@ import numpy as np
 
 from realizer.body.mesh import Mesh
 from realizer.body.morphs import FaceMap
-from realizer.body.presenter import presenter_mesh, smplx_skeleton
+from realizer.body.presenter import presenter_mesh, smplx_skeleton, standard_skeleton
 from realizer.body.rig import Rig, padded_betas
 from realizer.body.skeleton import Skeleton
 from realizer.body.smplx_file import SmplxFile
@@ -16,7 +16,7 @@ from realizer.body.volumes import fit_volumes
 def standard_figure(betas: np.ndarray | None = None) -> Rig:
     """The default figure. Her joints follow the first ten shape coefficients."""
     betas = padded_betas(betas)
-    skeleton = smplx_skeleton(betas)
+    skeleton = smplx_skeleton(betas) if betas.any() else standard_skeleton()
     return _rig(skeleton, presenter_mesh(skeleton), betas)
 
 

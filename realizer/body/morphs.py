@@ -10,6 +10,8 @@ from realizer.body.skeleton import Skeleton
 
 EYE_LOOK_RADIANS = np.radians(30)
 """The turn of an eye at which an `eyeLook` weight is 1."""
+_BLOCKING_WEIGHT = 0.35
+"""A morph that stops others shows only from this weight, or the hint of a smile would keep the lips still."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,13 @@ class FaceMap:
     def wanted(self, clip: Clip, skeleton: Skeleton) -> dict[str, np.ndarray]:
         """(T,) weights by morph, before the rig's own rules."""
         tracks, zero = clip.face | eye_looks(clip, skeleton), np.zeros(len(clip.poses))
-        return {
+        weights = {
             morph: np.clip(sum((gain * tracks[name] for name, gain in gains.items() if name in tracks), zero), 0, 1)
             for morph, gains in self.gains.items()
         }
+        for source in {override.source for override in self.overrides if override.blocks}:
+            weights[source] = weights[source] * (weights[source] > _BLOCKING_WEIGHT)
+        return weights
 
     def weights(self, clip: Clip, skeleton: Skeleton) -> dict[str, np.ndarray]:
         """(T,) weights by morph, as they show."""

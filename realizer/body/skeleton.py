@@ -161,6 +161,11 @@ class Skeleton:
         rotations, positions = self.forward(poses, trans)
         return np.concatenate([rotations, positions[..., None] - rotations @ self.rest[..., None]], axis=-1)
 
+    def trans_from(self, other: "Skeleton", trans: np.ndarray) -> np.ndarray:
+        """Another skeleton's `trans` for this one, in proportion to the legs, so that the feet stay on the floor."""
+        share = (self.rest[0, 1] - self.floor) / (other.rest[0, 1] - other.floor)
+        return (trans + np.array([0, other.floor, 0])) * share - (0, self.floor, 0)
+
     def fingertip_offset(self, side: str) -> np.ndarray:
         """The index fingertip from the finger's last joint."""
         if self.fingertips:

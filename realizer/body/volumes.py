@@ -10,10 +10,10 @@ _TRUNK_SLICES = 4
 _SLICE_OVERLAP = 2.4
 """A slice's ellipsoid is this many times as tall as the slice, so that the row of them has no deep waists."""
 _STRAY_PERCENT = 1.5
-"""The share of vertices on each side, such as a strand of hair, that a volume may leave out."""
+"""The share of the surface on each side, such as a strand of hair, that a volume may leave out."""
 _COVERED_PERCENT = 85
 _MAX_GROWTH = 1.15
-_MIN_VERTICES = 8
+_POINTS, _MIN_POINTS = 20_000, 8
 _MIN_RADIUS = 0.03
 """Metres, on the standard figure."""
 
@@ -21,7 +21,7 @@ _MIN_RADIUS = 0.03
 def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
     """Ellipsoids for the head, for slices of the trunk from the chest down, and for each thigh."""
     roles, rest = skeleton.roles, skeleton.rest
-    points, leader = mesh.vertices, mesh.influences[0][:, 0]
+    points, leader = _scattered(mesh)
     sides = list(roles.sides.values())
     floor = _MIN_RADIUS * skeleton.scale
     shoulders, hips = skeleton.shoulder_midpoint[1], rest[[side.hip for side in sides], 1].mean()
@@ -36,7 +36,7 @@ def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
     height = (shoulders - hips) / _TRUNK_SLICES
     for middle in shoulders - height * (np.arange(_TRUNK_SLICES) + 0.8):
         inside = trunk & (abs(points[:, 1] - middle) < height / 2)
-        joint = spine[int(mesh.weights[inside][:, spine].sum(axis=0).argmax())]
+        joint = max(spine, key=lambda index: np.count_nonzero(leader[inside] == index))
         tall = min(_SLICE_OVERLAP * height / 2, shoulders - middle + height / 3)
         volumes.append(_ellipsoid(joint, points[inside], floor, upright=(middle, tall)))
 
@@ -48,11 +48,21 @@ def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
     return tuple(volume for volume in volumes if volume)
 
 
+def _scattered(mesh: Mesh) -> tuple[np.ndarray, np.ndarray]:
+    """Points spread evenly over the surface, however coarse its faces are, and the joint that moves each the most."""
+    corners, random = mesh.vertices[mesh.faces], np.random.default_rng(0)
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1).cumsum()
+    chosen = np.searchsorted(areas, (np.arange(_POINTS) + 0.5) / _POINTS * areas[-1])
+    shares = random.dirichlet(np.ones(3), _POINTS)
+    nearest = mesh.faces[chosen, shares.argmax(axis=1)]
+    return np.einsum("pk,pki->pi", shares, corners[chosen]), mesh.weights[nearest].argmax(axis=1)
+
+
 def _ellipsoid(
     joint: int, points: np.ndarray, min_radius: float, upright: tuple[float, float] | None = None
 ) -> Volume | None:
     """Around most of the points. `upright` gives its middle and its radius along y; the girth is fitted."""
-    if len(points) < _MIN_VERTICES:
+    if len(points) < _MIN_POINTS:
         return None
     low, high = np.percentile(points.astype(float), [_STRAY_PERCENT, 100 - _STRAY_PERCENT], axis=0)
     centre, radii = (low + high) / 2, np.maximum((high - low) / 2, min_radius)

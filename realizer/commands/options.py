@@ -60,6 +60,7 @@ performer_options = _all(
     click.option("--rate", default=1.0, metavar="FACTOR", help="The voice's speed, from 0.5 to 2. The default is 1."),
     click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over."),
     click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin."),
+    click.option("--avatar", type=PATH, metavar="FILE", help="Your own figure: a .vrm, or a Mixamo-rigged .glb."),
     click.option("--body", type=PATH, metavar="FILE.npz", help="An SMPL-X model file, for joints and mesh."),
     name_options,
 )

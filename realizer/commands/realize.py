@@ -47,6 +47,8 @@ def _is_folder(output: str, many: bool) -> bool:
 @click.option("--size", metavar="WxH", callback=_size, help="The video's size in pixels.")
 @click.option("--subtitles/--no-subtitles", default=True, help="Show the words in the video.")
 @click.option("--picture/--no-picture", default=True, help="Show the plan's picture in the video.")
+@click.option("--trails/--no-trails", default=True, help="Show the line that a hand draws in the video.")
+@click.option("--mask-face", is_flag=True, help="Show a plain oval in place of the head in the video.")
 def main(
     plans: tuple[str, ...],
     outputs: tuple[str, ...],
@@ -60,7 +62,7 @@ def main(
     Several plans are realized in turn, past any bad one; those already done are skipped. With PLAN as "-", blocks
     come from standard input; with -o DIR/ each is answered as it comes, from the pose in which the last one ended.
     """
-    video = VideoOptions(**{name: settings.pop(name) for name in ("view", "size", "subtitles", "picture")})
+    video = VideoOptions(**{name: settings.pop(name) for name in VideoOptions.__dataclass_fields__})
     named = [Path(output) for output in outputs]
     folder = named[0] if len(named) == 1 and _is_folder(outputs[0], many=len(plans) > 1 or plans == ("-",)) else None
     if named and not folder and (formats or len(plans) > 1):

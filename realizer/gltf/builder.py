@@ -2,17 +2,22 @@
 
 import json
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 Json = dict[str, Any]
+Track = tuple[int, str, np.ndarray]
+"""A node, one of its properties, and a value for each frame."""
 
 COMPONENTS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
 SHAPES = {"SCALAR": (), "VEC2": (2,), "VEC3": (3,), "VEC4": (4,), "MAT4": (4, 4)}
 VERTICES, INDICES = 34962, 34963
 """What a buffer view is for."""
+CLAMP = 33071
+"""A texture whose edges stretch, and do not repeat."""
 
 
 @dataclass
@@ -58,17 +63,15 @@ class Builder:
         present = values if len(indices) == count else np.vstack([values, np.zeros_like(values[:1])])
         return self.add("accessors", _described(present, bounded=True) | {"count": count, "sparse": sparse})
 
-    def animation(self, name: str, times: np.ndarray, tracks: list[tuple[int, str, np.ndarray]]) -> int:
-        """Each track is a node, one of its properties, and a value for each of the times."""
-        clock = self.accessor(times, bounded=True)
-        outputs = [self.accessor(values.ravel() if path == "weights" else values) for _, path, values in tracks]
-        targets = [{"node": int(node), "path": path} for node, path, _ in tracks]
-        animation = {
-            "name": name,
-            "samplers": [{"input": clock, "output": output} for output in outputs],
-            "channels": [{"sampler": number, "target": target} for number, target in enumerate(targets)],
-        }
-        return self.add("animations", animation)
+    def animation(self, name: str, times: np.ndarray, tracks: Sequence[Track], steps: Sequence[Track] = ()) -> int:
+        """A player glides between the frames of `tracks`, and jumps between those of `steps`."""
+        clock, samplers, channels = self.accessor(times, bounded=True), [], []
+        for number, (node, path, values) in enumerate([*tracks, *steps]):
+            output = self.accessor(values.ravel() if path == "weights" else values)
+            interpolation = "LINEAR" if number < len(tracks) else "STEP"
+            samplers.append({"input": clock, "output": output, "interpolation": interpolation})
+            channels.append({"sampler": number, "target": {"node": int(node), "path": path}})
+        return self.add("animations", {"name": name, "samplers": samplers, "channels": channels})
 
     def as_glb(self) -> bytes:
         data = bytes(self.data) + bytes(-len(self.data) % 4)

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 __all__ = ["SUFFIXES", "VIEWS", "VideoOptions", "check_suffix", "save", "writer"]
 
-SUFFIXES = (".npz", ".bvh", ".glb", ".csv", ".wav", ".mp4", ".gif")
+SUFFIXES = (".npz", ".bvh", ".glb", ".vrma", ".csv", ".wav", ".mp4", ".gif", ".srt", ".vtt")
 """Each has a module of its name here, with a `write` function."""
-_VIDEOS = (".mp4", ".gif")
+_WITH_OPTIONS = (".glb", ".mp4", ".gif")
 
 
 def check_suffix(path: Path) -> str:
@@ -42,5 +42,5 @@ def writer(
     performance: Performance, path: Path, options: VideoOptions, notify: Callable[[str], None]
 ) -> Callable[[BinaryIO], None]:
     suffix = check_suffix(path)
-    write, extras = import_module(__name__ + suffix).write, (options, notify) if suffix in _VIDEOS else ()
+    write, extras = import_module(__name__ + suffix).write, (options, notify) if suffix in _WITH_OPTIONS else ()
     return lambda file: write(performance, file, *extras)

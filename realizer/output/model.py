@@ -7,13 +7,14 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
+from realizer.avatar import Avatar
 from realizer.body.mesh import Material, Mesh, Morph
 from realizer.body.morphs import EYE_LOOK_RADIANS
 from realizer.body.rig import Rig
 from realizer.body.skeleton import Skeleton
-from realizer.gltf.builder import INDICES, VERTICES, Builder, Json
+from realizer.gltf.builder import CLAMP, INDICES, VERTICES, Builder, Json
 
-_CLAMP = 33071
+_CREDITS = ("copyright", "extras")
 
 
 @lru_cache(maxsize=1)
@@ -22,7 +23,7 @@ def browser_glb(figure: Rig) -> bytes:
 
     Its first 55 nodes are SMPL-X's joints, by name and in order, with no rotation at rest. A page sets each one's
     rotation from its row of `poses`, and the pelvis's position to its own plus `trans`. Morph targets bear the names
-    of `Clip.face`. The scene's `extras` have what a camera and the eyelids need.
+    of `Clip.face`. The scene's `extras` have what a camera and the eyelids need. An avatar's credits are kept.
     """
     terms: dict[str, list[tuple[Morph, float]]] = {}
     for name, morph in figure.mesh.morphs.items():
@@ -31,6 +32,12 @@ def browser_glb(figure: Rig) -> bytes:
     mesh = replace(figure.mesh, morphs={channel: Morph.from_sum(parts) for channel, parts in terms.items()})
     builder, skeleton = Builder(), figure.skeleton
     add_model(builder, skeleton, mesh)
+    if isinstance(figure, Avatar):
+        builder.document["asset"] |= {
+            key: value for key, value in figure.file.document["asset"].items() if key in _CREDITS
+        }
+        if figure.vrm:
+            builder.document["extras"] = {"vrmMeta": figure.vrm.meta}
     builder.document["scenes"][0]["extras"] = {
         "floor": skeleton.floor,
         "crown": float(mesh.vertices[:, 1].max()),
@@ -93,7 +100,7 @@ def add_material(builder: Builder, material: Material) -> int:
 def _texture(builder: Builder, file: bytes, repeats: bool) -> int:
     mime = Image.open(io.BytesIO(file)).get_format_mimetype()
     source = {"source": builder.add("images", {"bufferView": builder.view(file), "mimeType": mime})}
-    texture: Json = {} if repeats else {"sampler": builder.add("samplers", {"wrapS": _CLAMP, "wrapT": _CLAMP})}
+    texture: Json = {} if repeats else {"sampler": builder.add("samplers", {"wrapS": CLAMP, "wrapT": CLAMP})}
     if mime == "image/webp":
         builder.use("EXT_texture_webp", required=True)
         return builder.add("textures", texture | {"extensions": {"EXT_texture_webp": source}})

@@ -4,19 +4,22 @@ from typing import BinaryIO
 
 import numpy as np
 
+from realizer.avatar import Avatar
+from realizer.body.presenter import standard_skeleton
 from realizer.performance import Performance
 
 
 def write(performance: Performance, file: BinaryIO) -> None:
-    clip = performance.clip
+    clip, figure = performance.clip, performance.figure
+    trans = standard_skeleton().trans_from(figure.skeleton, clip.trans) if isinstance(figure, Avatar) else clip.trans
     poses = clip.poses.reshape(len(clip.poses), -1).astype(np.float32)
     expressions = np.zeros((len(poses), 100)) if clip.expressions is None else clip.expressions
     np.savez(
         file,
         allow_pickle=False,
         poses=poses,
-        trans=clip.trans.astype(np.float32),
-        betas=performance.figure.betas.astype(np.float32),
+        trans=trans.astype(np.float32),
+        betas=figure.betas.astype(np.float32),
         expressions=expressions.astype(np.float32),
         model="smplx2020",
         gender=clip.gender,

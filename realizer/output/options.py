@@ -13,10 +13,14 @@ MIN_SIDE, MAX_SIDE = 64, 4096
 class VideoOptions:
     subtitles: bool = True
     picture: bool = True
-    """Show the picture that a gesture depicts, if the plan names one."""
+    """Show the plan's pictures: on its screen, or else as an inset. A .glb holds the screen."""
     size: tuple[int, int] | None = None
     """Width and height in pixels; by default 1280 by 720 for MP4, and 640 by 360 for GIF."""
     view: str = "front"
+    trails: bool = True
+    """Show the line that a drawing hand leaves in the air."""
+    mask_face: bool = False
+    """Show a plain oval in place of the head."""
 
     def __post_init__(self) -> None:
         if self.view not in VIEWS:

@@ -18,7 +18,8 @@ from schemas.form import SIDES
 from schemas.space import sign
 
 _ARM = ("shoulder", "elbow", "wrist", "middle1")
-_LEG = ("hip", "knee", "ankle")
+_LEG: tuple[str, ...] = ("hip", "knee", "ankle")
+_THUMB = ("thumb1", "thumb2", "thumb3")
 _FINGERS = [tuple(f"{finger}{n}" for n in (1, 2, 3)) for finger in ("index", "middle", "ring", "pinky")]
 
 
@@ -31,8 +32,9 @@ class TPose:
     """Standing on y = 0."""
 
     @classmethod
-    def from_skeleton(cls, source: Skeleton) -> "TPose":
-        aims = _aims()
+    def from_skeleton(cls, source: Skeleton, thumb: np.ndarray | None = None) -> "TPose":
+        """`thumb` is where the left thumb should point. Without it, the thumbs stay as they are."""
+        aims = _aims(thumb)
         turns, rest = np.tile(np.eye(3), (len(JOINT_NAMES), 1, 1)), source.rest.copy()
         for index, parent in enumerate(PARENTS[1:], start=1):
             rest[index] = rest[parent] + turns[parent] @ source.offsets[index]
@@ -57,11 +59,13 @@ class TPose:
         return mesh.unposed(np.concatenate([back, shifts], axis=2))
 
 
-def _aims() -> dict[int, tuple[int, tuple[int, int, int]]]:
+def _aims(thumb: np.ndarray | None) -> dict[int, tuple[int, np.ndarray]]:
     """For each joint that is straightened, its child and the direction in which that lies."""
-    aims: dict[int, tuple[int, tuple[int, int, int]]] = {}
+    aims: dict[int, tuple[int, np.ndarray]] = {}
     for side in SIDES:
-        for chain in (_LEG, _ARM, *_FINGERS):
-            direction = (0, -1, 0) if chain is _LEG else (sign(side), 0, 0)
+        directions = {_LEG: np.array([0, -1, 0]), **dict.fromkeys([_ARM, *_FINGERS], np.array([sign(side), 0, 0]))}
+        if thumb is not None:
+            directions[_THUMB] = thumb * (sign(side), 1, 1)
+        for chain, direction in directions.items():
             aims |= {joint(side, name): (joint(side, child), direction) for name, child in pairwise(chain)}
     return aims

@@ -31,6 +31,12 @@ def smplx_skeleton(betas: np.ndarray) -> Skeleton:
     return Skeleton(rest, floor=float(model._identity["skin_vertices"][:, 1].min()))
 
 
+@cache
+def standard_skeleton() -> Skeleton:
+    """That of the mean shape."""
+    return smplx_skeleton(np.zeros(10))
+
+
 def presenter_mesh(skeleton: Skeleton) -> Mesh:
     """Her mesh, stretched to follow that skeleton's joints."""
     mesh, rest = _stored()

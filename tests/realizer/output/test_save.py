@@ -25,7 +25,7 @@ def test_the_same_performance_gives_the_same_bytes_on_another_day(perform, tmp_p
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_single_frame_can_be_saved(perform, tmp_path, suffix):
     save(perform(seconds=0.07, fps=15), path := tmp_path / f"a{suffix}", SMALL)
-    assert path.stat().st_size > 500
+    assert path.stat().st_size > 500 or suffix in (".srt", ".vtt")
 
 
 def test_an_unknown_suffix_lists_the_known_ones(perform, tmp_path):

@@ -89,7 +89,7 @@ def test_an_odd_box_leaves_the_picture_in_place(perform, flag, tmp_path, box):
     speech, gesture = performance.timeline.events
     events = (speech, replace(gesture, form=replace(gesture.form, box=box)))
     performance = replace(performance, timeline=replace(performance.timeline, events=events))
-    assert film(performance, VideoOptions(size=SIZE)).frame(30)[80, 90, 1] > 120
+    assert film(performance, VideoOptions(size=SIZE)).frame(30)[50, 90, 1] > 120
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a picture"])
@@ -115,8 +115,8 @@ def test_subtitles_keep_every_character_and_fit_the_frame(speak, size):
     for _ in range(20):
         text = " ".join(random.choice(words, random.integers(1, 60)))
         subtitles = Subtitles(Timeline((speak(text),), {}, ()), size, size[0] * 0.7)
-        assert "".join(token.text for cue in subtitles.cues for token in cue) == text
-        for cue in subtitles.cues:
+        assert "".join(token.text for cue in subtitles.phrases for token in cue) == text
+        for cue in subtitles.phrases:
             subtitles.draw(frame := np.zeros((size[1], size[0], 3), np.uint8), cue[0].start)
             assert frame.any() and not frame[:, [0, -1]].any()
 
