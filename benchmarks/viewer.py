@@ -25,15 +25,13 @@ VIEWERS = 40
 
 
 def staged(item: Item) -> tuple[Picture, list[Annotation]]:
-    """The item's polygons painted on white, and given as the user's own annotations."""
+    """The polygons that are meant, painted on white and given as the user's own annotations. No rival is shown."""
     image, masks = Image.new("RGB", tuple(PICTURE), "white"), []
-    blue = [polygon for rival in item.rivals for polygon in rival] if item.beside else []
-    for colour, polygons in (("red", item.meant), ("blue", blue)):
-        for polygon in polygons:
-            mask = Image.new("1", image.size)
-            ImageDraw.Draw(mask).polygon(polygon.ravel().tolist(), 1)
-            image.paste(colour, mask=mask)
-            masks.append(np.array(mask.convert("L")) > 0)
+    for polygon in item.meant:
+        mask = Image.new("1", image.size)
+        ImageDraw.Draw(mask).polygon(polygon.ravel().tolist(), 1)
+        image.paste("red", mask=mask)
+        masks.append(np.array(mask.convert("L")) > 0)
     picture = Picture.from_image(image)
     return picture, [Annotation(item.noun, picture.box_of(mask), mask) for mask in masks]
 

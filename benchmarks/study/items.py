@@ -48,8 +48,6 @@ class Item:
     """It withholds the property."""
     meant: Figure
     rivals: tuple[Figure, Figure]
-    beside: bool = False
-    """The rivals are in the planner's picture too, as the red thing's blue neighbours."""
 
 
 def outlines(files: Sequence[Path]) -> list[Outline]:
@@ -86,8 +84,9 @@ def _shapes(category: str, pool: list[Outline], same_class: bool) -> Iterator[It
             trio = [outline, *(others[index] for index in random.choice(len(others), 2, replace=False))]
             places = random.permutation([-210, 0, 210])
             meant, *rivals = ([one.polygon * 200 + PICTURE / 2 + (x, 0)] for one, x in zip(trio, places, strict=True))
-            text = f"The {'red ' * same_class}{outline.noun} is shaped like this."
-            yield Item(category, outline.noun, text, meant, (rivals[0], rivals[1]), beside=same_class)
+            yield Item(
+                category, outline.noun, f"The {outline.noun} is shaped like this.", meant, (rivals[0], rivals[1])
+            )
 
 
 def _alignment(outline: Outline, _: int, random: np.random.Generator) -> Item:
