@@ -27,6 +27,8 @@ class Trail:
     """(N,) seconds, several to a frame."""
     points: np.ndarray
     """(N, 3) world positions of the fingertip or the palm, in metres."""
+    fingers: np.ndarray | None = None
+    """(N, 3) for a hand that moulds: the middle of its fingers. The hand swept the band from `points` to these."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""The line that a hand leaves in the air."""
+"""What a hand leaves in the air: a line after a fingertip, and a band after a palm that moulds."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,10 @@ HOLD_SECONDS = 0.7
 FADE_SECONDS = 0.6
 _SETTLED, _SETTLING_SECONDS = 0.7, 0.5
 """Fresh ink dims to this strength, which shows the direction of drawing."""
+_BAND = ((0.12, 0.42), (0.24, 0.34), (0.36, 0.27), (0.48, 0.2), (0.6, 0.13))
+"""The fainter lines of a band: each one's share of the way from the palm to the fingers, and its strength."""
+_MEETING_METRES = 0.105
+"""Two palms whose centres are this near lie side by side, and cover the surface between them."""
 
 
 class Trails:
@@ -20,7 +25,7 @@ class Trails:
         strokes = defaultdict(list)
         for trail in trails:
             strokes[trail.event].append(trail)
-        self._shapes = list(strokes.values())
+        self._shapes = [[_closed(trail, shape) for trail in shape] for shape in strokes.values()]
         self._starts = np.array([min(trail.times[0] for trail in shape) for shape in self._shapes])
         ends = np.array([max(trail.times[-1] for trail in shape) for shape in self._shapes])
         following = [self._starts[self._starts >= end].min(initial=np.inf) for end in ends]
@@ -30,12 +35,38 @@ class Trails:
         lines = []
         for index in np.flatnonzero((self._starts <= time) & (time < self._gone)):
             opacity = min(1.0, (self._gone[index] - time) / FADE_SECONDS)
-            lines += [_drawn(trail, time, opacity) for trail in self._shapes[index] if trail.times[0] <= time]
+            for trail in self._shapes[index]:
+                if trail.times[0] <= time:
+                    lines += _drawn(trail, time, opacity)
         return lines
 
 
-def _drawn(trail: Trail, time: float, opacity: float) -> Line:
+def _closed(trail: Trail, shape: list[Trail]) -> Trail:
+    """A palm's trail, carried on at either end to where it meets the other palm."""
+    if trail.fingers is None:
+        return trail
+    times, points, fingers = trail.times, trail.points, trail.fingers
+    others = [other for other in shape if other.side != trail.side and other.fingers is not None]
+    for end, at in ((-1, len(times)), (0, 0)):
+        carries_on = any(one.side == trail.side and np.isclose(one.times[-1 - end], times[end]) for one in shape)
+        gaps = [other.points[end] - points[end] for other in others if np.isclose(other.times[end], times[end])]
+        if gaps and not carries_on and np.linalg.norm(gaps[0]) < _MEETING_METRES:
+            times = np.insert(times, at, times[end])
+            points, fingers = (np.insert(line, at, line[end] + gaps[0] / 2, axis=0) for line in (points, fingers))
+    return replace(trail, times=times, points=points, fingers=fingers)
+
+
+def _drawn(trail: Trail, time: float, opacity: float) -> list[Line]:
     """The stroke so far, ending exactly where the hand is."""
-    times = np.append(trail.times[trail.times <= time], min(time, trail.times[-1]))
-    points = np.stack([np.interp(times, trail.times, axis) for axis in trail.points.T], axis=1)
-    return points, opacity * (_SETTLED + (1 - _SETTLED) * np.exp((times - time) / _SETTLING_SECONDS))
+    past = trail.times <= time
+    times = np.append(trail.times[past], min(time, trail.times[-1]))
+    strength = opacity * (_SETTLED + (1 - _SETTLED) * np.exp((times - time) / _SETTLING_SECONDS))
+
+    def so_far(line: np.ndarray) -> np.ndarray:
+        return np.vstack([line[past], [np.interp(times[-1], trail.times, axis) for axis in line.T]])
+
+    points = so_far(trail.points)
+    if trail.fingers is None:
+        return [(points, strength)]
+    across = so_far(trail.fingers) - points
+    return [(points, strength), *((points + share * across, strength * faint) for share, faint in _BAND)]
