@@ -2,7 +2,7 @@
 
 from planner.forms.arrangements import ARRANGEMENTS, arrangement, named_arrangement, ranks
 from planner.forms.manner import Depiction, Manner
-from planner.forms.named import SHAPES, named_shape
+from planner.forms.named import SHAPES, named_shape, typical_shape
 from planner.forms.places import PLACES, place_of, point
 from planner.forms.shapes import contradicts, shape
 from planner.forms.sizes import SIZES, size, size_of
@@ -24,4 +24,5 @@ __all__ = [
     "shape",
     "size",
     "size_of",
+    "typical_shape",
 ]

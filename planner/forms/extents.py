@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from planner.forms.grips import Touch
 from planner.forms.manner import Depiction, Manner, hands_in
 from planner.forms.sketch import Sketch
 from planner.forms.stage import Stage, both_hands, in_order
@@ -21,10 +22,10 @@ THICK = 0.14
 STEEP = 55.0
 
 
-def extent(ends: Points, width: float, manner: Manner) -> Depiction:
+def extent(ends: Points, width: float, manner: Manner, *, flat: bool = False) -> Depiction:
     """Both hands slide apart along something that lies, or up the sides of something that stands.
 
-    One hand alone draws it as a line.
+    One hand alone draws it as a line. A `flat` thing is a plane seen from its edge, and gets flat hands.
     """
     ends = _straightened(ends)
     dx, dy = ends[1] - ends[0]
@@ -34,11 +35,12 @@ def extent(ends: Points, width: float, manner: Manner) -> Depiction:
     if manner.quick and manner.size is None:
         manner = replace(manner, size=QUICK_LENGTH)
     if not both_hands(manner) or (manner.size or SPAN) < LEAST_LENGTH:
-        form = Sketch.from_lines(ends).traced(manner)
+        form = Sketch.from_lines(ends).touched(Touch.FLAT if flat else Touch.FINGER).traced(manner)
     elif slope > STEEP:
         form = _rise(ends, thickness, manner)
     else:
-        form = _slide(ends, Grip(shape="CUP" if thickness > THICK else "PINCH", palm="DOWN"), manner)
+        hand_shape = "FLAT" if flat else "CUP" if thickness > THICK else "PINCH"
+        form = _slide(ends, Grip(shape=hand_shape, palm="DOWN"), manner)
     lie = "level" if slope < 15 else "upright" if slope > 75 else "slanting"
     return Depiction("EXTENT", form, f"long and {lie}, drawn out with {hands_in(form)}")
 

@@ -1,14 +1,19 @@
-"""Shapes that the words name, drawn clean."""
+"""Shapes that the words give: a named figure, or what a class of thing is like."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from planner.forms.extents import extent
-from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.fitting import proportioned
+from planner.forms.grips import Touch
+from planner.forms.manner import Depiction, Manner
 from planner.forms.outlines import clean
 from planner.forms.pen import densified
+from planner.forms.prototypes import Prototype, named_prototype, prototype_of
 from planner.forms.sketch import Sketch
+from planner.forms.techniques import performed, sketched, with_article
 from planner.scene.measure.curves import Points, from_complex
 
 
@@ -70,17 +75,84 @@ _BARS = {
 _PIXELS = 100
 """Silhouettes are measured in pixels, of which these shapes would have only one or two."""
 
-SHAPES = (*_OUTLINES, *_LINES, *_BARS)
+_SOLIDS = (
+    "ball",
+    "box",
+    "bowl",
+    "column",
+    "pointed",
+    "pointed arch",
+    "pyramid",
+    "roof",
+    "ring",
+    "dome",
+    "cone",
+    "cylinder",
+)
+"""Prototypes. The paper's way draws the last three as flat outlines."""
+_SAID_OF = {
+    "circle": {"ball": "ball", "fruit": "ball", "dome": "dome", "roof": "dome", "mountain": "dome", "arch": "arch"},
+    "square": {"box": "box"},
+    "rectangle": {"box": "box"},
+    "triangle": {"roof": "roof", "mountain": "roof", "pyramid": "pyramid"},
+    "pointed": {"arch": "pointed arch", "window": "pointed arch", "door": "pointed arch", "roof": "roof"},
+    "curve": {"roof": "dome", "dome": "dome"},
+    "arch": {"roof": "dome"},
+    "slant": {"roof": "slope", "slope": "slope", "mountain": "slope", "level": "slope"},
+}
+"""For a name, and the class of thing that it is said of, the prototype that is meant: a round roof is a dome."""
+_PLANES = ("roof", "table", "level", "slope", "mountain", "bed")
+"""Classes whose being level is shown with flat hands."""
+_ASPECTS = {"oval": (1.25, 2.5), "rectangle": (1.25, 3.0), "triangle": (1.0, 2.2), "diamond": (1.0, 2.0)}
+"""Figures whose proportions a picture may give, with the least and the most that the longer side is of the shorter."""
+
+SHAPES = tuple(dict.fromkeys((*_OUTLINES, *_LINES, *_BARS, *_SOLIDS)))
 
 
-def named_shape(name: str, manner: Manner) -> Depiction:
-    """One of `SHAPES`."""
+def named_shape(name: str, manner: Manner, noun: str = "", aspect: float | None = None) -> Depiction:
+    """One of `SHAPES`. The `noun` that it is said of picks the technique, and `aspect` is its width over its height."""
+    kind = prototype_of(noun) if noun and manner.parts else None
+    if solid := _solid(name, kind, manner):
+        return performed(proportioned(solid, aspect) if aspect and solid.name != "ball" else solid, manner)
     if name in _BARS:
-        return extent(_BARS[name], 0.1, manner)
+        return extent(
+            _BARS[name],
+            0.1,
+            manner,
+            flat=manner.parts and (name == "level" or (kind is not None and kind.name in _PLANES)),
+        )
     if name in _LINES:
         sketch = Sketch.from_lines(*map(densified, _LINES[name]))
     else:
-        sketch = clean(_OUTLINES[name] * _PIXELS, manner)
-    form = sketch.traced(manner, math.inf)  # without its points, a star is no star
-    article = "an" if name[0] in "aoLS" else "a"
-    return Depiction("TRACE", form, f"{article} {name}, traced with {hands_in(form)}")
+        sketch = clean(_with_aspect(name, aspect) * _PIXELS, manner)
+        if name == "oval" and kind and kind.name in ("ball", "fruit") and len(sketch.passages[0].curves) == 2:
+            sketch = sketch.touched(Touch.CUPPED)
+    return sketched(with_article(name), sketch, manner, math.inf)  # Without its points, a star is no star.
+
+
+def typical_shape(noun: str, manner: Manner) -> Depiction | None:
+    """What things of that class are like, where no picture shows this one. `None` if the class is unknown."""
+    if (prototype := prototype_of(noun)) is None:
+        return None
+    return performed(prototype, facing_the_listener(manner) if prototype.mask == "graph" else manner)
+
+
+def facing_the_listener(manner: Manner) -> Manner:
+    """For a graph, which is read from the listener's left, whoever the picture is drawn for."""
+    return replace(manner, viewpoint="listener")
+
+
+def _solid(name: str, kind: Prototype | None, manner: Manner) -> Prototype | None:
+    if kind and (meant := _SAID_OF.get(name, {}).get(kind.name)):
+        return named_prototype(meant)
+    if kind and name == "circle" and kind.name in ("ring", "wheel", "bowl", "cylinder", "cake"):
+        return kind  # It is round already, and in depth.
+    return named_prototype(name) if name in _SOLIDS and (manner.parts or name not in _OUTLINES) else None
+
+
+def _with_aspect(name: str, aspect: float | None) -> Points:
+    outline = _OUTLINES[name]
+    if aspect is None or name not in _ASPECTS:
+        return outline
+    ratio = np.clip(max(aspect, 1 / aspect), *_ASPECTS[name])
+    return outline / np.ptp(outline, axis=0) * ((ratio, 1) if aspect >= 1 else (1, ratio))

@@ -62,6 +62,17 @@ def faceted(corners: Points, manner: Manner) -> Sketch:
     return replace(clean(corners, manner), ruled=True)
 
 
+def round_it(silhouette: Silhouette, manner: Manner) -> Sketch:
+    """Once round, with a hand on each side if that can be done."""
+    contour = densified(closed(silhouette.polygon))[:-1] if len(silhouette.polygon) <= 8 else silhouette.contour
+    if both_hands(manner):
+        if half := half_of(silhouette, contour):
+            return Sketch.from_halves([half.curve], half.tilt)
+        if passage := shared(loop(contour)):
+            return Sketch([passage])
+    return Sketch.from_lines(loop(contour))
+
+
 def loop(contour: Points) -> Points:
     """Once round, from the top left; from a corner if there is one near, since the hand stops there anyway."""
     lowness = contour @ (0.3, 1) / np.ptp(contour, axis=0).max()

@@ -28,7 +28,7 @@ Weigh = Callable[[Points], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class Feature:
     """A part, and the curve that stands for it."""
 
     part: Part
@@ -37,40 +37,40 @@ class Mark:
     """The curve is its middle, from where it joins. Otherwise it is its outline."""
 
 
-def salient_marks(contour: Points, span: float, weigh: Weigh, *, halved: bool = False) -> list[Mark]:
+def salient_features(contour: Points, span: float, weigh: Weigh, *, halved: bool = False) -> list[Feature]:
     """The largest part, and then each time the one that brings the drawing nearest to the contour.
 
     A limb that is left out is not drawn. Any other part that is left out stays on its neighbour.
     """
     pieces = parts(contour, halved=halved)
     while len(pieces) > 1 and (
-        minor := [m.part for m in _marks(pieces, span, halved)[1:] if _is_minor(m, span, halved)]
+        minor := [one.part for one in _features(pieces, span, halved)[1:] if _is_minor(one, span, halved)]
     ):
         pieces = _absorbed(pieces, minor[-1])
-    marks = _marks(pieces, span, halved)
+    features = _features(pieces, span, halved)
     seen = contour[contour[:, 0] > 0] if halved else contour
-    weights, away = weigh(seen), {mark: distances(seen, mark.curve) / span for mark in marks}
-    missed = away.pop(marks[0])
-    while away and len(marks) - len(away) < MAX_DRAWN:
-        gains = {mark: float(np.mean(weights * np.maximum(missed - own, 0))) for mark, own in away.items()}
-        best = max(gains, key=lambda mark: gains[mark])
+    weights, away = weigh(seen), {feature: distances(seen, feature.curve) / span for feature in features}
+    missed = away.pop(features[0])
+    while away and len(features) - len(away) < MAX_DRAWN:
+        gains = {feature: float(np.mean(weights * np.maximum(missed - own, 0))) for feature, own in away.items()}
+        best = max(gains, key=lambda feature: gains[feature])
         if gains[best] < WORTH:
             break
         missed = np.minimum(missed, away.pop(best))
-    pieces = [mark.part for mark in marks if not (mark.limb and mark in away)]
-    for mark in away:
-        if mark.part in pieces:
-            pieces = _absorbed(pieces, mark.part)
-    return _marks(pieces, span, halved)[:MAX_DRAWN]
+    pieces = [feature.part for feature in features if not (feature.limb and feature in away)]
+    for feature in away:
+        if feature.part in pieces:
+            pieces = _absorbed(pieces, feature.part)
+    return _features(pieces, span, halved)[:MAX_DRAWN]
 
 
-def _is_minor(mark: Mark, span: float, halved: bool) -> bool:
+def _is_minor(feature: Feature, span: float, halved: bool) -> bool:
     """A stub, or a bulk that no neck sets off. The storeys of a symmetric thing need no neck: walls, then roof."""
-    if mark.limb:
-        return bool(arc_lengths(mark.curve)[-1] < LIMB * span)
-    opening = np.linalg.norm(mark.curve[-1] - mark.curve[0])
-    small = np.ptp(mark.curve, axis=0).max() < (0.1 if halved else LIMB) * span
-    return bool(small or (not halved and opening > NECK * np.sqrt(mark.part.area)))
+    if feature.limb:
+        return bool(arc_lengths(feature.curve)[-1] < LIMB * span)
+    opening = np.linalg.norm(feature.curve[-1] - feature.curve[0])
+    small = np.ptp(feature.curve, axis=0).max() < (0.1 if halved else LIMB) * span
+    return bool(small or (not halved and opening > NECK * np.sqrt(feature.part.area)))
 
 
 def _absorbed(pieces: list[Part], piece: Part) -> list[Part]:
@@ -83,38 +83,41 @@ def _absorbed(pieces: list[Part], piece: Part) -> list[Part]:
 def mirrored_parts(half: Half, span: float) -> Sketch:
     """A symmetric thing, built from the ground up with both hands: trunk, then crown."""
     contour = resampled(closed(half.curve), CONTOUR_POINTS + 1)[:-1]
-    marks = salient_marks(contour, span, lambda points: np.ones(len(points)), halved=True)
-    *lower, top = sorted(marks, key=lambda mark: -mark.curve[:, 1].mean())
+    features = salient_features(contour, span, lambda points: np.ones(len(points)), halved=True)
+    *lower, top = sorted(features, key=lambda feature: -feature.curve[:, 1].mean())
     # Outlines run from the top down, except that a trunk or a stem grows towards what it carries.
-    grows = [not mark.limb and np.ptp(mark.curve[:, 1]) > 3 * mark.curve[:, 0].max() for mark in lower]
-    curves = [*(mark.curve[::-1] if up else mark.curve for mark, up in zip(lower, grows, strict=True)), top.curve]
+    grows = [not feature.limb and np.ptp(feature.curve[:, 1]) > 3 * feature.curve[:, 0].max() for feature in lower]
+    curves = [
+        *(feature.curve[::-1] if up else feature.curve for feature, up in zip(lower, grows, strict=True)),
+        top.curve,
+    ]
     return Sketch.from_halves(curves, half.tilt)
 
 
-def one_handed_parts(marks: list[Mark]) -> Sketch:
+def one_handed_parts(features: list[Feature]) -> Sketch:
     """The body, and then each time the part that is nearest."""
-    curves, rest = [marks[0].curve], marks[1:]
+    curves, rest = [features[0].curve], features[1:]
     while rest:
-        ways = {mark: _onwards(mark, curves[-1][-1]) for mark in rest}
-        nearest = min(rest, key=lambda mark: float(np.linalg.norm(ways[mark][0] - curves[-1][-1])))
+        ways = {feature: _onwards(feature, curves[-1][-1]) for feature in rest}
+        nearest = min(rest, key=lambda feature: float(np.linalg.norm(ways[feature][0] - curves[-1][-1])))
         rest.remove(nearest)
         curves.append(ways[nearest])
     return Sketch.from_lines(*curves)
 
 
-def two_handed_parts(marks: list[Mark], span: float) -> Sketch | None:
+def two_handed_parts(features: list[Feature], span: float) -> Sketch | None:
     """Both hands round the body and each other bulk. Then limbs, in pairs or with the other hand as a landmark.
 
     `None` if there is work for only one hand.
     """
-    both = {mark: None if mark.limb else shared(mark.curve) for mark in marks}
+    both = {feature: None if feature.limb else shared(feature.curve) for feature in features}
     passages = [passage for passage in both.values() if passage]
-    middle = marks[0].curve[:, 0].mean()
-    if not passages and len(marks) > 1:
-        first, marks = marks[0], marks[1:]
-        rightwards = np.mean([mark.curve[:, 0].mean() for mark in marks]) > middle
+    middle = features[0].curve[:, 0].mean()
+    if not passages and len(features) > 1:
+        first, features = features[0], features[1:]
+        rightwards = np.mean([feature.curve[:, 0].mean() for feature in features]) > middle
         passages.append(Passage((first.curve, None) if rightwards else (None, first.curve)))
-    single = sorted((mark.curve for mark in marks if not both[mark]), key=lambda curve: curve[:, 0].mean())
+    single = sorted((feature.curve for feature in features if not both[feature]), key=lambda curve: curve[:, 0].mean())
     while single:
         if single[-1][:, 0].min() - single[0][:, 0].max() > SIDE_BY_SIDE * span:
             passages.append(Passage((single.pop(0), single.pop())))
@@ -125,17 +128,17 @@ def two_handed_parts(marks: list[Mark], span: float) -> Sketch | None:
     return Sketch(passages) if busy else None
 
 
-def _onwards(mark: Mark, pen: Points) -> Points:
+def _onwards(feature: Feature, pen: Points) -> Points:
     """A limb is drawn outwards. An outline starts at whichever end is nearer."""
-    nearer = np.linalg.norm(mark.curve[[0, -1]] - pen, axis=1).argmin()
-    return mark.curve[::-1] if nearer and not mark.limb else mark.curve
+    nearer = np.linalg.norm(feature.curve[[0, -1]] - pen, axis=1).argmin()
+    return feature.curve[::-1] if nearer and not feature.limb else feature.curve
 
 
-def _marks(pieces: Sequence[Part], span: float, halved: bool) -> list[Mark]:
-    return [_mark(piece, pieces[:rank], span, halved) for rank, piece in enumerate(pieces)]
+def _features(pieces: Sequence[Part], span: float, halved: bool) -> list[Feature]:
+    return [_feature(piece, pieces[:rank], span, halved) for rank, piece in enumerate(pieces)]
 
 
-def _mark(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Mark:
+def _feature(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Feature:
     """A thin part's middle, or else its outline, open where it joins a larger part or the axis."""
     polygon = part.polygon
     joints = [edge for edge, ends in part.cuts.items() if any(ends in other.cuts.values() for other in larger)]
@@ -144,13 +147,13 @@ def _mark(part: Part, larger: Sequence[Part], span: float, halved: bool) -> Mark
     if not hidden.any():
         line, width = centre_line(polygon, joints[0] if joints else None)
         if width < THIN * span and arc_lengths(line)[-1] > 2.3 * width:
-            return Mark(part, line, limb=True)
+            return Feature(part, line, limb=True)
     hidden[joints] = True
     if not hidden.any() or hidden.all():
-        return Mark(part, loop(densified(closed(polygon))[:-1]), limb=False)
+        return Feature(part, loop(densified(closed(polygon))[:-1]), limb=False)
     # The stroke runs from the end of the longest hidden stretch round to its start.
     lengths = np.diff(arc_lengths(closed(polygon)))
     starts = np.flatnonzero(hidden & ~np.roll(hidden, 1))
     stretches = [(int(start), int(np.roll(hidden, -start).argmin())) for start in starts]
     start, steps = max(stretches, key=lambda s: np.roll(lengths, -s[0])[: s[1]].sum())
-    return Mark(part, densified(np.roll(polygon, -start - steps, axis=0)[: len(polygon) - steps + 1]), limb=False)
+    return Feature(part, densified(np.roll(polygon, -start - steps, axis=0)[: len(polygon) - steps + 1]), limb=False)

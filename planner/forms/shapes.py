@@ -1,4 +1,4 @@
-"""A thing's shape: as an extent, a clean primitive, one outline, or part by part."""
+"""A thing's shape: as its class's prototype, an extent, a clean primitive, one outline, or part by part."""
 
 import math
 from collections.abc import Sequence
@@ -9,23 +9,33 @@ import numpy as np
 
 from planner.forms.contrast import Contrast
 from planner.forms.extents import extent
-from planner.forms.manner import Depiction, Manner, hands_in
-from planner.forms.outlines import clean, faceted, half_of, loop
-from planner.forms.parts import mirrored_parts, one_handed_parts, salient_marks, two_handed_parts
-from planner.forms.sketch import QUICK_SECONDS, SECONDS, Sketch
-from planner.forms.stage import QUICK_SPAN, both_hands, for_both_hands
+from planner.forms.fitting import MAX_GUESSED, fitted
+from planner.forms.grips import Touch
+from planner.forms.manner import Depiction, Manner
+from planner.forms.named import facing_the_listener, named_shape
+from planner.forms.outlines import clean, faceted, half_of, loop, round_it, shared
+from planner.forms.parts import mirrored_parts, one_handed_parts, salient_features, two_handed_parts
+from planner.forms.places import corners, place_of
+from planner.forms.prototypes import prototype_of
+from planner.forms.sketch import QUICK_SECONDS, SECONDS, Passage, Sketch
+from planner.forms.stage import both_hands, for_both_hands
+from planner.forms.techniques import is_brief, performed, placed, sketched, with_article
+from planner.language import nouns
 from planner.scene.measure.axes import Elongation, elongation, is_radial
-from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rotated
+from planner.scene.measure.completion import Completed, completed
+from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rectangle, rotated, turning
 from planner.scene.measure.parts import centre_line
+from planner.scene.measure.perspective import rectangle_seen
 from planner.scene.measure.polygons import POLYGONS
 from planner.scene.measure.primitives import Primitive, primitive
 from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
-from schemas.pace import natural_phases
 
 MAX_NEIGHBOURS = 4
-SIMPLE_SECONDS = 2.1
-"""An outline that one hand draws in full within this time needs neither parts nor the other hand."""
+LEAST_LIMBS = 2
+"""With this many thin limbs, a lopsided thing is drawn part by part."""
+PART_SECONDS = 0.2
+"""The extra time for each part after the first, if one hand draws them all."""
 SHARED_SECONDS, PASSAGE_SECONDS = 1.6, 0.6
 """The time for what two hands draw first, and for each thing that they add."""
 _PARTS = {1: "its outline", 2: "in two parts", 3: "in three parts", 4: "in four parts"}
@@ -35,18 +45,88 @@ FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
 BLEMISH = 0.06
 """A primitive is drawn only if the contour keeps within this share of the thing's longer side of it."""
+LEAST_PIXELS = 10
+"""A mask whose longer side is shorter has no shape to speak of."""
+BULKY = 0.88
+"""A volume whose outline fills this share of its convex hull is moulded. Any other has a telling outline to draw."""
+SLIMMEST_MOULDED = 0.5
+"""Width over height. Between two palms, the outline of something slimmer would be lost."""
+HOLE_SECONDS = 1.0
+TIP, TIP_WIDTH = 0.12, 0.42
+"""A thing is pointed if, this share of its length from an end, it has less than this share of its greatest width."""
+_VOLUMES = (
+    *("food", "container", "building", "tower", "furniture", "appliance", "vehicle", "animal", "padding"),
+    *("geological formation", "rock", "stone", "boulder", "plant part", "headdress", "machine"),
+)
+"""WordNet's classes of things that have bulk."""
+_OPEN_ENDED = ("curve", "long", "tall", "level", "slant", "bend", "wave", "zigzag")
+"""Names that leave the rest to the picture."""
 
 
-def shape(thing: Thing, manner: Manner, neighbours: Sequence[Thing] = ()) -> Depiction:
-    """`neighbours` are the things that it could be taken for. What tells it from them is kept."""
-    silhouette = Silhouette.from_mask(thing.mask)
+def shape(
+    thing: Thing,
+    manner: Manner,
+    neighbours: Sequence[Thing] = (),
+    *,
+    in_front: Sequence[Thing] = (),
+    said: str | None = None,
+) -> Depiction:
+    """What a thing in the picture is like.
+
+    `neighbours` are the things that it could be taken for: what tells it from them is kept. What is `in_front` hides
+    some of it, which is completed. `said` is the one of `SHAPES` that the words give: it beats a mask that disagrees.
+    """
+    if not manner.parts:
+        return _as_in_the_paper(thing, manner, said).of([thing])
+    seen = completed(thing.mask, [other.mask for other in in_front])
+    if said and not _bears_out(seen, said, thing.noun):
+        return named_shape(said, manner, thing.noun, seen.silhouette.aspect).of([thing])
+    prototype = prototype_of(thing.noun)
+    is_speck = np.ptp(corners(thing), axis=0).max() < LEAST_PIXELS
+    if prototype and (not said or prototype.mask in ("line", "graph", "skyline")):
+        if shown := prototype if is_speck else fitted(prototype, seen):
+            return performed(shown, facing_the_listener(manner) if shown.mask == "graph" else manner).of([thing])
+    elif is_speck:
+        return placed(replace(manner, place=manner.place or place_of([thing]))).of([thing])
+    is_volume = any(nouns.is_a(thing.noun, kind) for kind in _VOLUMES)
     others = [other for other in neighbours if other is not thing][:MAX_NEIGHBOURS]
-    return _depict(silhouette, manner, others).of([thing])
+    return _from_mask(seen.silhouette, manner, others, seen.holes, is_volume).of([thing])
 
 
-def contradicts(thing: Thing, name: str) -> bool:
-    """Whether it is a straight bar, which the named shape is not, or is at another angle."""
+def _as_in_the_paper(thing: Thing, manner: Manner, said: str | None) -> Depiction:
     silhouette = Silhouette.from_mask(thing.mask)
+    if said and (said not in _OPEN_ENDED or _contradicts(silhouette, said)):
+        return named_shape(said, manner)
+    return _from_mask(silhouette, manner)
+
+
+def _bears_out(seen: Completed, name: str, noun: str) -> bool:
+    """Whether the mask shows what the words say, and more of it than they do."""
+    silhouette, kind = seen.silhouette, prototype_of(noun)
+    if seen.guessed > MAX_GUESSED or (name == "pointed" and kind and kind.name in ("arch", "window", "door")):
+        return False
+    if name == "pointed":
+        return _is_pointed(silhouette)
+    if name not in _OPEN_ENDED or _contradicts(silhouette, name):
+        return False
+    if name in ("level", "slant"):
+        return elongation(silhouette).elongated or (name == "slant" and kind is not None and kind.mask == "skyline")
+    return name in _SLOPES or rectangle_seen(silhouette) is None  # A bare box does not curve.
+
+
+def _is_pointed(silhouette: Silhouette) -> bool:
+    """At its top, or at either end of something long."""
+    axis = elongation(silhouette)
+    along = axis.ends[1] - axis.ends[0]
+    for heading in (along, -along) if axis.elongated else (np.array([0.0, -1.0]),):
+        forward, across = silhouette.contour @ heading, silhouette.contour @ (heading[1], -heading[0])
+        if np.ptp(across[forward >= forward.max() - TIP * np.ptp(forward)]) < TIP_WIDTH * np.ptp(across):
+            return True
+    return False
+
+
+def _contradicts(silhouette: Silhouette, name: str) -> bool:
+    """Whether it is a straight bar, which the named shape is not, or is at another angle."""
     axis = elongation(silhouette)
     if not axis.elongated or _bent_line(silhouette) is not None:
         return False
@@ -57,52 +137,90 @@ def contradicts(thing: Thing, name: str) -> bool:
     return not least <= math.degrees(math.atan2(up, across)) <= most
 
 
-def _depict(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing]) -> Depiction:
+def _from_mask(
+    silhouette: Silhouette,
+    manner: Manner,
+    neighbours: Sequence[Thing] = (),
+    holes: Sequence[Silhouette] = (),
+    is_volume: bool = False,
+) -> Depiction:
     axis, fit = elongation(silhouette), primitive(silhouette)
     if manner.parts and (line := _bent_line(silhouette)) is not None:
-        return _trace("its curve", Sketch.from_lines(line), manner, SECONDS)
+        return sketched("its curve", Sketch.from_lines(line), manner)
     if _is_bar(axis, fit, manner):
         return extent(axis.ends, axis.width, manner)
-    if fit and _is_clean(fit, silhouette):
-        name = f"{'an' if fit.name[0] in 'eo' else 'a'} {fit.name}"
-        draw = faceted if fit.name in POLYGONS.values() else clean
-        return _trace(name, draw(_levelled(fit), manner), manner, math.inf)
+    if holes and not is_brief(manner):
+        return _with_hole(silhouette, holes[0], for_both_hands(manner))
+    what, polygon, is_faceted = "its outline", None, False
+    if manner.parts and (aspect := rectangle_seen(silhouette)):
+        what, polygon = "a rectangle", rectangle(aspect * silhouette.span, silhouette.span)
+    elif fit and _is_clean(fit, silhouette):
+        what, polygon, is_faceted = with_article(fit.name), _levelled(fit), fit.name in POLYGONS.values()
+    if is_volume and not is_faceted and silhouette.solidity > BULKY:
+        bulk = silhouette if polygon is None else Silhouette(polygon)
+        if moulded := _moulded(what, bulk, for_both_hands(manner)):
+            return moulded
+    if polygon is not None:
+        return sketched(what, faceted(polygon, manner) if is_faceted else clean(polygon, manner), manner, math.inf)
     return _irregular(silhouette, manner, neighbours)
 
 
+def _moulded(what: str, silhouette: Silhouette, manner: Manner) -> Depiction | None:
+    """With flat hands if most of its outline is straight, and otherwise cupped. `None` if two palms have no room."""
+    sketch = round_it(silhouette, manner)
+    if len(sketch.passages[0].curves) < 2 or silhouette.aspect < SLIMMEST_MOULDED:
+        return None
+    straight = np.abs(turning(silhouette.contour, 4, loop=True)) < 3
+    touch = Touch.FLAT if straight.mean() > 0.55 else Touch.CUPPED
+    return sketched(what, sketch.touched(touch), manner, QUICK_SECONDS if is_brief(manner) else SHARED_SECONDS)
+
+
+def _with_hole(silhouette: Silhouette, hole: Silhouette, manner: Manner) -> Depiction:
+    """The outline, and then the hole: by both hands if it lies between them, or else by the nearer."""
+    line = loop(hole.contour)
+    if not both_hands(manner):
+        return sketched(
+            "with a hole", Sketch.from_lines(loop(silhouette.contour), line), manner, SECONDS + HOLE_SECONDS
+        )
+    outline, inner = shared(loop(silhouette.contour)), shared(line)
+    offset = (hole.centroid - silhouette.centroid)[0] / silhouette.span
+    if inner is None or abs(offset) > 0.1:
+        inner = Passage((line, None) if offset < 0 else (None, line))
+    sketch = Sketch([outline, inner]) if outline else Sketch.from_lines(loop(silhouette.contour), line)
+    return sketched("with a hole", sketch, manner, SHARED_SECONDS + HOLE_SECONDS)
+
+
 def _irregular(silhouette: Silhouette, manner: Manner, neighbours: Sequence[Thing]) -> Depiction:
-    brief = manner.quick or (manner.size is not None and manner.size <= QUICK_SPAN)
+    brief = is_brief(manner)
     if not brief:
         manner = for_both_hands(manner)
     half = half_of(silhouette, silhouette.contour) if both_hands(manner) else None
     outline = Sketch.from_halves([half.curve], half.tilt) if half else Sketch.from_lines(loop(silhouette.contour))
     if brief or not manner.parts or is_radial(silhouette):
-        return _trace("its outline", outline, manner, QUICK_SECONDS if brief else SECONDS)
+        return sketched("its outline", outline, manner, QUICK_SECONDS if brief else SECONDS)
     if half:
         sketch = mirrored_parts(half, silhouette.span)
         count = len(sketch.passages)
-        return _trace(_PARTS[count], sketch if count > 1 else outline, manner, SECONDS)
-    whole = _trace("its outline", outline, manner, math.inf)
-    if natural_phases(whole.form).stroke <= SIMPLE_SECONDS:
-        return whole
-    return _in_parts(
-        Contrast(silhouette, [Silhouette.from_mask(other.mask) for other in neighbours]).stressed(), manner
-    )
+        return sketched(_PARTS[count], sketch if count > 1 else outline, manner, SECONDS)
+    others = [Silhouette.from_mask(other.mask) for other in neighbours]
+    return _lopsided(Contrast(silhouette, others).stressed(), manner)
 
 
-def _in_parts(contrast: Contrast, manner: Manner) -> Depiction:
+def _lopsided(contrast: Contrast, manner: Manner) -> Depiction:
+    """One outline with a hand on each side, unless it has thin limbs, which are quicker as lines."""
     span = contrast.own.span
-    marks = salient_marks(contrast.own.contour, span, contrast.weigh)
-    if both_hands(manner) and (sketch := two_handed_parts(marks, span)):
+    features = salient_features(contrast.own.contour, span, contrast.weigh)
+    if (
+        both_hands(manner)
+        and sum(one.limb for one in features) < LEAST_LIMBS
+        and (sides := shared(loop(contrast.own.contour)))
+    ):
+        return sketched("its outline", Sketch([sides], weigh=contrast.weigh), manner, SHARED_SECONDS)
+    if both_hands(manner) and (sketch := two_handed_parts(features, span)):
         seconds = SHARED_SECONDS + PASSAGE_SECONDS * (len(sketch.passages) - 1)
     else:
-        sketch, seconds = one_handed_parts(marks), SECONDS + 0.2 * (len(marks) - 1)
-    return _trace(_PARTS[len(marks)], replace(sketch, weigh=contrast.weigh), manner, seconds)
-
-
-def _trace(what: str, sketch: Sketch, manner: Manner, seconds: float) -> Depiction:
-    form = sketch.traced(manner, seconds)
-    return Depiction("TRACE", form, f"{what}, traced with {hands_in(form)}")
+        sketch, seconds = one_handed_parts(features), SECONDS + PART_SECONDS * (len(features) - 1)
+    return sketched(_PARTS[len(features)], replace(sketch, weigh=contrast.weigh), manner, seconds)
 
 
 def _is_bar(axis: Elongation, fit: Primitive | None, manner: Manner) -> bool:
@@ -146,3 +264,8 @@ def _levelled(fit: Primitive) -> Points:
 def _inside(polygon: Points, point: Points) -> float:
     """The distance to a polygon's boundary, negative outside it."""
     return float(cv2.pointPolygonTest(polygon.astype(np.float32), tuple(point), True))
+
+
+def contradicts(thing: Thing, name: str) -> bool:
+    """Whether it is a straight bar, which the named shape is not, or is at another angle."""
+    return _contradicts(Silhouette.from_mask(thing.mask), name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from planner.forms.grips import pointer
 from planner.forms.manner import Manner, Place
 from planner.scene.measure.curves import Points
 from schemas.form import Grip, Hand, Stroke, Vector
@@ -14,6 +15,8 @@ LOW, HIGH = np.array([-48.0, -33.0]), np.array([48.0, 7.0])
 """The corners of the stage: from the navel to just under the chin. Any lower, and the fingers hang before the hips."""
 FINGERS = np.array([0.0, 6.0])
 """A palm stays this much lower, since its fingers reach above it."""
+SHAPE_LOW, SHAPE_HIGH = np.array([-48.0, -41.0]), np.array([48.0, 7.5])
+"""A thing's shape has more room, from the belt to the chin, since its detail is the message."""
 HOME = np.array([0.0, -13.0])
 PICTURE = np.array([80.0, 48.0])
 """The width and height that the whole picture has on the stage."""
@@ -39,33 +42,55 @@ class Stage:
     scale: float
     """Centimetres a pixel."""
     rightwards: int
+    home: Points
+    """Where those hands work most easily."""
 
     @classmethod
-    def fit(cls, paths: Sequence[Points], grip: Grip, manner: Manner, span: float = FULL_SPAN) -> "Stage":
-        """Scale one path, or the paths on the picture's left and right, uniformly into comfortable reach."""
+    def fit(
+        cls, paths: Sequence[Points], grip: Grip, manner: Manner, span: float = FULL_SPAN, *, roomy: bool = False
+    ) -> "Stage":
+        """Scale one path, or the paths on the picture's left and right, uniformly into comfortable reach.
+
+        `roomy` asks for the larger stage.
+        """
         everything = np.vstack(paths)
         extent = np.maximum(np.ptp(everything, axis=0), 1e-6)
         sides = (side_for(manner),) if len(paths) == 1 else ("RIGHT", "LEFT")[:: manner.rightwards]
         # One hand works towards its own side, and a palm more so, since the whole forearm would cross the chest.
-        high, aside = (HIGH, 9.0) if grip.shape == "POINT" else (HIGH - FINGERS, 17.0)
-        rest = HOME + np.array([sum(map(sign, sides)) * aside, 0.0])
-        wanted = rest if manner.place is None else spot(manner.place, manner)
-        scale = min(_span(manner, span) / extent.max(), *((high - LOW) / extent))
-        stage = cls(sides, grip, everything.min(axis=0) + extent / 2, wanted, scale, manner.rightwards)
+        low, high = (SHAPE_LOW, SHAPE_HIGH) if roomy else (LOW, HIGH)
+        high, aside = (high, 9.0) if grip.shape == "POINT" else (high - FINGERS, 17.0)
+        home = HOME + np.array([sum(map(sign, sides)) * aside, 0.0])
+        wanted = home if manner.place is None else spot(manner.place, manner)
+        scale = min(_span(manner, span) / extent.max(), *((high - low) / extent))
+        stage = cls(sides, grip, everything.min(axis=0) + extent / 2, wanted, scale, manner.rightwards, home)
         while True:
             half = extent * stage.scale / 2
-            stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, LOW + half), high - half))
+            stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, low + half), high - half))
             if stage._reaches(paths):
                 return stage
-            stage = replace(stage, centre=stage.centre + (rest - stage.centre) * 0.08, scale=stage.scale * 0.98)
+            stage = stage.drawn_in(top=high[1] - half[1])
 
-    def points(self, path: Points, step: float = 0.5) -> tuple[Vector, ...]:
-        """Rounded to multiples of `step`."""
+    def drawn_in(self, top: float | None = None) -> "Stage":
+        """A little smaller, and nearer home. Its centre rises no higher than `top`, by default where it is."""
+        centre = self.centre + (self.home - self.centre) * 0.08
+        centre[1] = min(centre[1], self.centre[1] if top is None else top)
+        return replace(self, centre=centre, scale=self.scale * 0.98)
+
+    def points(
+        self, path: Points, step: float = 0.5, *, plane: float | None = None, depths: np.ndarray | float = 0.0
+    ) -> tuple[Vector, ...]:
+        """Rounded to multiples of `step`.
+
+        `plane` is their z, by default the grip's own. `depths` bring each towards the listener, in pixels.
+        """
         flat = (path - self.middle) * (self.rightwards, -1) * self.scale + self.centre
-        return tuple(rounded((x, y, depth(self.grip)), step) for x, y in flat.tolist())
+        forward = np.full(len(flat), plane or depth(self.grip)) + depths * self.scale
+        return tuple(rounded(point, step) for point in np.column_stack([flat, forward]).tolist())
 
     def hand(self, side: str, strokes: Iterable[Stroke]) -> Hand:
-        return Hand(side, tuple(strokes), shape=self.grip.shape, palm=self.grip.palm, fingers=self.grip.fingers)
+        """A bare index finger is raised, so that it is seen from the front."""
+        grip = pointer(side) if self.grip == Grip(shape="POINT") else self.grip
+        return Hand(side, tuple(strokes), shape=grip.shape, palm=grip.palm, fingers=grip.fingers)
 
     def _reaches(self, paths: Sequence[Points]) -> bool:
         for side, path in zip(self.sides, paths, strict=True):

@@ -18,6 +18,11 @@ CIRCLE = from_complex(np.exp(2j * np.pi * np.arange(72) / 72))
 """Of radius 1, clockwise from its right."""
 
 
+def rectangle(width: float, height: float) -> Points:
+    """Its corners, clockwise from the origin."""
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
+
+
 def rotated(points: Points, degrees: float) -> Points:
     """Turned about the origin, clockwise as a picture is seen."""
     return from_complex(as_complex(points) * np.exp(1j * np.radians(degrees)))

@@ -52,6 +52,22 @@ class Silhouette:
         return area(self.polygon)
 
     @cached_property
+    def middle(self) -> Points:
+        """Of its box."""
+        return (self.polygon.min(axis=0) + self.polygon.max(axis=0)) / 2
+
+    @cached_property
+    def aspect(self) -> float:
+        """The width of its box over the height."""
+        width, height = np.maximum(np.ptp(self.polygon, axis=0), 1e-6)
+        return float(width / height)
+
+    @cached_property
+    def solidity(self) -> float:
+        """The share of its convex hull that it fills."""
+        return self.area / max(cv2.contourArea(cv2.convexHull(self.polygon.astype(np.float32))), 1e-9)
+
+    @cached_property
     def centroid(self) -> Points:
         return np.array([self._moments["m10"], self._moments["m01"]]) / self._moments["m00"]
 
@@ -65,8 +81,10 @@ class Silhouette:
         return self.fill(self.polygon)
 
     def to_raster(self, points: Points) -> Points:
-        middle = (self.polygon.min(axis=0) + self.polygon.max(axis=0)) / 2
-        return (points - middle) * (SPAN / self.span) + RASTER / 2
+        return (points - self.middle) * (SPAN / self.span) + RASTER / 2
+
+    def from_raster(self, points: Points) -> Points:
+        return (points - RASTER / 2) * (self.span / SPAN) + self.middle
 
     def fill(self, polygon: Points) -> NDArray[np.uint8]:
         """Any polygon, drawn on this silhouette's raster."""

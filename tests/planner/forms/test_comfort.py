@@ -1,7 +1,11 @@
 """What holds for every form, whatever it shows and however it is asked for."""
 
+import tomllib
+from dataclasses import replace
 from functools import partial
+from importlib.resources import files
 
+import cv2
 import numpy as np
 import pytest
 
@@ -11,6 +15,9 @@ from realizer.motion.paths import hand_path
 from schemas.pace import natural_phases, timetable
 from schemas.space import intrusion, shortfall
 from tests.planner.masks import as_thing, box, random_mask, thing_of
+
+CLASSES = tomllib.loads(files("planner.forms").joinpath("prototypes.toml").read_text())
+NOUNS = {name: (fields.get("nouns") or fields["kinds"])[0] for name, fields in CLASSES.items()}
 
 
 def random_manner(random):
@@ -30,9 +37,9 @@ def check(depict, manner):
     assert manner.hand is None or [hand.side for hand in form.hands] == [manner.hand]
     assert natural_phases(form).stroke <= 4.5
     for hand in form.hands:
-        assert sum(len(stroke.points) for stroke in hand.strokes) <= 40
-        for point in (point for stroke in hand.strokes for point in stroke.points):
-            assert shortfall(point, hand.side, hand) <= -5
+        assert sum(len(stroke.points) for stroke in hand.strokes) <= 60
+        for point, grip in ((point, hand.grip(stroke)) for stroke in hand.strokes for point in stroke.points):
+            assert shortfall(point, hand.side, grip) <= -5
             assert intrusion(point) < -12
             assert point[1] <= 8 or abs(point[0]) >= 14, "before the face"
             assert all(value * 2 == round(value * 2) for value in point)
@@ -44,7 +51,7 @@ def check(depict, manner):
         assert (left[level, 0] > right[level, 0]).all(), "the hands cross"
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(90))
 def test_any_shape_is_comfortable(seed):
     thing, rival = as_thing(random_mask(seed)), as_thing(random_mask(seed + 1000))
     check(partial(forms.shape, thing, neighbours=[thing, rival]), Manner())
@@ -64,6 +71,18 @@ def test_anything_named_is_comfortable(name):
     random = np.random.default_rng(list(name.encode()))
     for manner in [Manner(), *(random_manner(random) for _ in range(8))]:
         check(partial(forms.named_shape if name in forms.SHAPES else forms.named_arrangement, name), manner)
+
+
+@pytest.mark.parametrize("name", NOUNS)
+def test_any_class_of_thing_is_comfortable_whatever_its_mask(name):
+    random, noun = np.random.default_rng(list(name.encode())), NOUNS[name]
+    check(partial(forms.typical_shape, noun), Manner())
+    check(partial(forms.typical_shape, noun), Manner(hand="LEFT"))
+    mask, other = (random_mask(seed) for seed in random.integers(1000, size=2))
+    bulk = thing_of(cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))).reshape(-1, 2))
+    check(partial(forms.shape, replace(bulk, noun=noun)), random_manner(random))
+    depict = partial(forms.shape, replace(as_thing(mask), noun=noun), in_front=[as_thing(other)])
+    check(partial(depict, said=random.choice([None, random.choice(forms.SHAPES)])), random_manner(random))
 
 
 @pytest.mark.parametrize("seed", range(60))

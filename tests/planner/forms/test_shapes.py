@@ -115,9 +115,11 @@ def test_a_tables_legs_are_one_line_each():
         assert abs(dx) <= 2 < 25 < dy
 
 
-def test_a_simple_lopsided_thing_stays_one_stroke_of_one_hand():
-    (hand,) = shape(thing_of([(60, 400), (160, 200), (440, 90), (330, 400)]), Manner()).form.hands
-    assert [len(stroke.points) for stroke in hand.strokes] == [5]
+def test_a_simple_lopsided_thing_is_one_stroke_of_each_hand():
+    thing = thing_of([(60, 400), (160, 200), (440, 90), (330, 400)])
+    form = shape(thing, Manner()).form
+    assert [len(hand.strokes) for hand in form.hands] == [1, 1]
+    assert misfit(form, thing) < 0.055
 
 
 def test_the_taller_of_two_is_drawn_a_little_taller_still():

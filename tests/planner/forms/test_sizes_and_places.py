@@ -48,7 +48,8 @@ def test_the_finger_points_to_the_named_place(name, viewpoint, flip):
     across, up = flip * (("right" in name) - ("left" in name)), ("top" in name) - ("bottom" in name)
     (hand,) = form.hands
     assert (lexeme, hand.shape, hand.side) == (None, "POINT", "LEFT" if across > 0 else "RIGHT")
-    np.testing.assert_array_equal(np.sign(hand.fingers), (across, up, 1))
+    np.testing.assert_array_equal(np.sign(hand.fingers), (across or 1, up if across else up or 1, 1))
+    assert unit(hand.fingers, hand.side)[2] < 0.72, "seen end on, it looks like a fist"
     assert across * hand.strokes[0].points[0][0] >= 30 * abs(across)
 
 
