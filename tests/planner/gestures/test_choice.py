@@ -134,7 +134,7 @@ def test_a_stated_shape_is_smaller_and_quicker_than_a_withheld_one(only):
     assert span(stated) < 0.8 * span(withheld)
     assert stated.sync["strokeEnd"].offset < withheld.sync["strokeEnd"].offset
     assert natural_phases(stated.form).stroke <= stated.sync["strokeEnd"].offset
-    assert span(only("The plate is round.", gestures="all")) > 0.9 * span(withheld)
+    assert span(only("The plate is round.", gestures="all")) > 1.5 * span(stated)
 
 
 def test_one_gesture_carries_shape_size_and_place(only, shown):
