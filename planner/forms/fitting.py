@@ -44,8 +44,9 @@ RIM_FLATNESS = (0.24, 0.5)
 """The least and the most that a rim's height is of its width: a vessel is tipped 14 to 30 degrees to the listener."""
 CLEAN_SOLIDITY = 0.94
 """A bulky thing whose mask fills less of its convex hull has something before it or on it."""
-USUAL_OVERLAP = 0.94
-"""A body that overlaps its class's by this much, once both are stretched to a square, is drawn as the class's."""
+USUAL_OVERLAP = {True: 0.95, False: 0.87}
+"""A body that overlaps its class's by this much, once both are stretched to a square, is drawn as the class's.
+A symmetric one must be nearer, since its difference is by design, and not an accident of the view."""
 EDGE_ON = 4.0
 """A body that is so many times as long as wide, where its class is not, is seen edge on."""
 SIDELONG = 1.6
@@ -128,10 +129,11 @@ def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette
     fit, widening = primitive(own), abs(np.log(own.aspect / usual_aspect))
     if silhouette.solidity < CLEAN_SOLIDITY and Silhouette(_outline_of(prototype)).solidity < CLEAN_SOLIDITY:
         return as_usual  # Its hollows are its own, as a laptop's or a car's are.
-    if prototype.mask == "disc" and fit and fit.round and elongation(own).ratio < SIDELONG:
+    is_designed = symmetry(own, within=5).score > PLAIN_SYMMETRY
+    if prototype.mask == "disc" and (elongation(own).ratio < SIDELONG if fit and fit.round else not is_designed):
         return as_usual
     usual = Silhouette(cv2.convexHull(_in_unit_box(prototype.body).astype(np.float32) * 100)[:, 0].astype(float))
-    is_usual = usual.overlap(_in_unit_box(own.polygon) * 100) > USUAL_OVERLAP
+    is_usual = usual.overlap(_in_unit_box(own.polygon) * 100) > USUAL_OVERLAP[is_designed]
     if (is_usual and widening < np.log(prototype.stretch)) or elongation(own).ratio > max(EDGE_ON, 2 * usual_aspect):
         return as_usual
     body = round_it(own, Manner())
@@ -157,12 +159,12 @@ def _regular(silhouette: Silhouette) -> Silhouette | None:
         polygon = rectangle(aspect * silhouette.span, silhouette.span)
     elif fit and fit.overlap > PLAIN_OVERLAP and fit.name != "rectangle":
         polygon = fit.polygon
+    elif silhouette.solidity < CLEAN_SOLIDITY:
+        return None
     elif corners is not None and hull.overlap(corners) > PLAIN_OVERLAP:
         polygon = corners
-    elif silhouette.solidity >= CLEAN_SOLIDITY:
-        polygon = hull.polygon
     else:
-        return None
+        polygon = hull.polygon
     return Silhouette(polygon - Silhouette(polygon).middle)
 
 
@@ -197,7 +199,7 @@ def _vessel(prototype: Prototype, turned: Profile) -> Prototype | None:
         passages = [Passage.from_half(turned.half, prototype.passages[0].touch)] if telling else []
     if not passages:
         return None
-    has_handle = len(prototype.passages) > len(passages) or prototype.mask == "profile"
+    has_handle = not all(passage.mirrored for passage in prototype.passages)
     lines = [one.line for one in turned.attachments if one.has_hole or has_handle]
     if lines:
         passages.append(Passage((lines[0], lines[1])) if len(lines) == 2 else by_nearer_hand(lines[0]))

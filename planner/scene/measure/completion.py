@@ -22,6 +22,8 @@ MAX_LOST = 0.035
 """And it may leave out this share of what is seen."""
 MAX_GROWTH = 2.3
 """A completed thing is at most this many times what is seen of it."""
+REGULAR_DOUBT = 0.45
+"""What a stretch of outline counts for as a guess, if a regular shape completes it."""
 LEAST_ARC, ARC_STRAY = 0.45, 0.025
 """An ellipse needs this share of the outline, at a root mean square distance of at most this share of its radius."""
 LEAST_MIRRORED = 0.4
@@ -42,7 +44,7 @@ class Completed:
     holes: list[Silhouette]
     """The largest first."""
     guessed: float
-    """The share of its outline that was not seen and that no regular shape accounts for."""
+    """The share of its outline that was not seen. It counts for less if a regular shape accounts for it."""
 
 
 def completed(mask: Mask, in_front: Sequence[Mask] = ()) -> Completed:
@@ -55,7 +57,7 @@ def completed(mask: Mask, in_front: Sequence[Mask] = ()) -> Completed:
     if guessed >= LEAST_UNSEEN_EDGE:
         regular = (shape for shape in _regular_shapes(seen, unseen, edge[~against]) if _agrees(shape, seen, unseen))
         if (shape := next(regular, None)) is not None:
-            whole, guessed = shape & (seen | unseen | ~_filled(seen)), 0.0
+            whole, guessed = shape & (seen | unseen | ~_filled(seen)), guessed * REGULAR_DOUBT
         else:
             whole = seen | (_painted(seen, cv2.convexHull(edge)[:, 0]) & _grown(hidden, CONTACT))
     whole = _denoised(whole)
@@ -99,7 +101,7 @@ def _regular_shapes(seen: Mask, unseen: Mask, true_edge: np.ndarray) -> Iterator
             if np.sqrt(np.mean((radii - 1) ** 2)) < ARC_STRAY:
                 yield _painted(seen, rotated(CIRCLE * axes / 2, degrees) + centre)
     yield _painted(seen, cv2.boxPoints(cv2.minAreaRect(points)))
-    if (corners := quadrilateral(points)) is not None:
+    if (corners := quadrilateral(points.astype(float))) is not None:
         yield _painted(seen, corners)
     if (mirrored := _mirror_image(seen, unseen)) is not None:
         yield seen | mirrored
@@ -129,7 +131,9 @@ def _denoised(mask: Mask) -> Mask:
     """Without slivers and slits. A leg or a stem is larger, and the tip of a corner is not slim."""
     disc, pixels = _disc(round(NOISE_WIDTH * SPAN / 2)), mask.view(np.uint8)
     for operation in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN):
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(pixels, operation, disc) ^ pixels)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(
+            cv2.absdiff(cv2.morphologyEx(pixels, operation, disc), pixels)
+        )
         area, length = stats[:, cv2.CC_STAT_AREA], np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT])
         noise = (area < NOISE_AREA * mask.sum()) & (length**2 > NOISE_SLIMNESS * 2 * area) & (np.arange(count) > 0)
         if operation == cv2.MORPH_OPEN:  # What joins two bulks is a neck, however slight.
