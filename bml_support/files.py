@@ -66,9 +66,20 @@ def check_xml_kind(output: Path, element: str, kind: str) -> None:
         raise InputError(f"this file is not {kind}, and would be overwritten; choose another output", output)
 
 
+def split_page(path: Path) -> tuple[Path, int]:
+    """The file and the page that `deck.pdf#page=3` names. Any other path is its own file, with page 1."""
+    named = re.fullmatch(r"(.+\.pdf)#page=(\d{1,9})", path.name, re.IGNORECASE)
+    return (path.with_name(named[1]), int(named[2])) if named else (path, 1)
+
+
+def file_of(path: Path | str) -> Path:
+    """The file on disk that a picture's name stands for."""
+    return split_page(Path(path))[0]
+
+
 def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, an output that is a folder, is read-only or would replace an input."""
-    sources = [path for path in inputs if path.exists()]
+    sources = [path for path in map(file_of, inputs) if path.exists()]
     for output in outputs:
         _check_replaceable(output)
         if output.exists() and any(output.samefile(source) for source in sources):

@@ -1,54 +1,59 @@
 """A picture as every later step sees it: upright, 8-bit RGB, and at most 1024 pixels on its longest edge."""
 
 import hashlib
+import io
 import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from bml_support.errors import InputError
+from bml_support.files import split_page
+from bml_support.vector import draw_page, draw_svg
 
 WORKING_EDGE = 1024
 MIN_EDGE = 8
 MAX_PIXELS = 170_000_000
 """Just below the size at which Pillow itself refuses."""
+MAX_DOCUMENT_BYTES = 500_000_000
+_HEADER_BYTES = 16_384
+"""An SVG or a PDF says what it is within these."""
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     pixels: NDArray[np.uint8] = field(repr=False)
-    """The working picture: rows, columns, RGB. It is never larger than the original."""
+    """The working picture: rows, columns, RGB. Only an SVG or a PDF is drawn larger than its `size`."""
     size: tuple[int, int]
     """Width and height of the upright original, which boxes refer to."""
     path: Path | None = None
 
     @classmethod
     def from_file(cls, path: Path | str) -> "Picture":
-        from pillow_heif import register_heif_opener
-
-        register_heif_opener()
+        """A PDF gives its first page, or the one that the name asks for, as in `deck.pdf#page=3`."""
         path = Path(path)
+        file, page = split_page(path)
         try:
-            # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
-            with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-                _check_size(image.size, path)
-                size = image.size
-                image.draft(None, _working_size(size))  # JPEG decodes straight to a fraction of its size.
-                return cls(*_decode(image, size), path)
-        except UnidentifiedImageError as error:
-            raise InputError("this is not a picture that can be read; save it as JPEG, PNG or WebP", path) from error
-        except Image.DecompressionBombError as error:
-            raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path) from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-            raise InputError(getattr(error, "strerror", None) or f"the picture is damaged: {error}", path) from error
+            with file.open("rb") as stream:
+                return cls(*_read(stream, page), path)
+        except InputError as error:
+            raise InputError(error.message, file) from error
+        except (OSError, ValueError) as error:
+            raise InputError(getattr(error, "strerror", None) or str(error), file) from error
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Picture":
+        """The content of a picture's file."""
+        return cls(*_read(io.BytesIO(data), page=1))
 
     @classmethod
     def from_image(cls, image: Image.Image) -> "Picture":
-        _check_size(image.size, None)
+        _check_size(image.size)
         return cls(*_decode(image, image.size))
 
     @classmethod
@@ -80,11 +85,45 @@ class Picture:
         return float(columns[0] * x), float(rows[0] * y), float((columns[-1] + 1) * x), float((rows[-1] + 1) * y)
 
 
-def _check_size(size: tuple[int, int], path: Path | None) -> None:
+def _read(stream: BinaryIO, page: int) -> tuple[NDArray[np.uint8], tuple[int, int]]:
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener()
+    try:
+        try:
+            # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
+            with warnings.catch_warnings(action="ignore"), Image.open(stream) as image:
+                size = image.size
+                _check_size(size)
+                image.draft(None, _working_size(size))  # JPEG decodes straight to a fraction of its size.
+                return _decode(image, size)
+        except UnidentifiedImageError:
+            return _draw(stream, page)
+    except Image.DecompressionBombError as error:
+        raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise InputError(getattr(error, "strerror", None) or f"the picture is damaged: {error}") from error
+
+
+def _draw(stream: BinaryIO, page: int) -> tuple[NDArray[np.uint8], tuple[int, int]]:
+    stream.seek(0)
+    start = stream.read(_HEADER_BYTES)
+    if b"%PDF-" not in start and b"<svg" not in start.replace(b"\0", b""):  # UTF-16 has zeros between the letters.
+        raise InputError("this is not a picture that can be read; save it as JPEG, PNG, WebP, SVG or PDF")
+    if stream.seek(0, io.SEEK_END) > MAX_DOCUMENT_BYTES:
+        raise InputError(f"an SVG or a PDF may have {MAX_DOCUMENT_BYTES // 10**6} MB at most")
+    stream.seek(0)
+    data = stream.read()
+    image, size = draw_page(data, page, WORKING_EDGE) if b"%PDF-" in start else draw_svg(data, WORKING_EDGE)
+    _check_size(image.size)
+    return _working_pixels(image, image.size), size if min(size) >= MIN_EDGE else image.size
+
+
+def _check_size(size: tuple[int, int]) -> None:
     if size[0] * size[1] > MAX_PIXELS:
-        raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels", path)
+        raise InputError(f"the picture has more than {MAX_PIXELS // 10**6} megapixels")
     if min(_working_size(size)) < MIN_EDGE:
-        raise InputError(f"a picture of {size[0]} by {size[1]} pixels is too small or thin to show anything", path)
+        raise InputError(f"a picture of {size[0]} by {size[1]} pixels is too small or thin to show anything")
 
 
 def _decode(image: Image.Image, size: tuple[int, int]) -> tuple[NDArray[np.uint8], tuple[int, int]]:

@@ -7,17 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from bml_support.errors import InputError
+from bml_support.files import file_of
 
 
 def file_sha256(path: Path | str) -> str:
     """The hash that a plan holds beside a picture or a recording, as `sha256sum` prints it."""
-    with Path(path).open("rb") as file:
+    with file_of(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_readable(path: Path, folders: Iterable[Path], hashes: Collection[str]) -> None:
     """Refuse a file that, with its links followed, is under none of the folders and has none of the hashes."""
-    real = Path(os.path.realpath(path))
+    real = Path(os.path.realpath(file_of(path)))
     if any(real.is_relative_to(os.path.realpath(folder)) for folder in folders):
         return
     with suppress(OSError):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import ClassVar, Literal
 
 from bml_support.errors import Problem
+from bml_support.files import file_of
 from schemas.access import check_readable
 from schemas.form import Form, Vector
 from schemas.sync import FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, SPAN_POINTS, SyncRef
@@ -302,7 +303,7 @@ class Plan:
     @property
     def files(self) -> list[Path]:
         """The plan's own file, and the files that it names, whether or not it may read them."""
-        return [*filter(None, [self.source]), *map(self.locate, self._hashes)]
+        return [*filter(None, [self.source]), *(file_of(self.locate(name)) for name in self._hashes)]
 
     def allowing(self, folders: Iterable[Path | str]) -> "Plan":
         """The same plan, which may also read the files under these folders."""
