@@ -20,16 +20,17 @@ import numpy as np
 from planner.forms.grips import Touch
 from planner.forms.manner import Manner
 from planner.forms.outlines import half_of, loop, round_it, shared
-from planner.forms.pen import Run, densified
-from planner.forms.prototypes import Prototype, arc, by_nearer_hand, ink
+from planner.forms.pen import densified
+from planner.forms.prototypes import Prototype, ink
 from planner.forms.sketch import Passage, points_of
+from planner.forms.vessels import vessel
 from planner.scene.measure.axes import elongation, is_radial, symmetry
 from planner.scene.measure.completion import Completed, quadrilateral
-from planner.scene.measure.curves import Points, distances, rectangle, resampled, rotated
-from planner.scene.measure.parts import centre_line
+from planner.scene.measure.courses import course, foot, plotted_line, slices, upper_outline
+from planner.scene.measure.curves import Points, distances, rectangle, resampled
 from planner.scene.measure.perspective import rectangle_seen
 from planner.scene.measure.primitives import primitive
-from planner.scene.measure.profiles import Profile, profile
+from planner.scene.measure.profiles import profile
 from planner.scene.measure.silhouette import Silhouette
 
 MAX_GUESSED = 0.2
@@ -38,10 +39,8 @@ TELLING_SOLIDITY = 0.86
 """An outline that fills less of its convex hull has limbs."""
 PLAIN_SYMMETRY, PLAIN_OVERLAP = 0.93, 0.92
 """A figure is plain if it overlaps its mirror image, or a primitive, by this much."""
-FEATURELESS_SOLIDITY = 0.95
-"""A vessel's wall that fills more of its convex hull shows no neck or waist."""
-RIM_FLATNESS = (0.24, 0.5)
-"""The least and the most that a rim's height is of its width: a vessel is tipped 14 to 30 degrees to the listener."""
+HOLLOWED, EXACT_SYMMETRY = 0.965, 0.955
+"""A mask that fills less of its convex hull has hollows. If it is also this symmetric, they are by design."""
 CLEAN_SOLIDITY = 0.94
 """A bulky thing whose mask fills less of its convex hull has something before it or on it."""
 USUAL_OVERLAP = {True: 0.95, False: 0.87}
@@ -51,8 +50,12 @@ EDGE_ON = 4.0
 """A body that is so many times as long as wide, where its class is not, is seen edge on."""
 SIDELONG = 1.6
 """An ellipse that is up to this many times as long as wide may be a round thing, seen a little from the side."""
-TUMBLER_ASPECT = 0.72
-"""A vessel that is slimmer than this, and shows no handle, is not given one."""
+SUMMIT, LEAST_FLANK = 0.02, 0.2
+"""A skyline's summit is what lies within this share of its size from its top. A flank has this share of its width."""
+STEEPEST_SLOPE = 4.0
+"""Rise over run. The upright end of a ramp is no part of its slope."""
+TURNING_MARGIN = 0.97
+"""A prototype faces the other way if that brings its distance from the outline under this share."""
 LEAST_ELONGATION = 1.6
 """A rounder mask does not tell which way a long thing lies."""
 
@@ -68,9 +71,11 @@ def fitted(prototype: Prototype, seen: Completed) -> Prototype | None:
         case "limbs" if whole and silhouette.solidity > CLEAN_SOLIDITY and prototype.passages[0].touch is Touch.FINGER:
             return None  # It is curled up, or else the noun has another sense, as "mouse" has.
         case "line":
-            return _with_body(prototype, Passage((_course(silhouette),)))
+            return _with_body(prototype, Passage((densified(course(silhouette)),)))
         case "graph":
-            return prototype if rectangle_seen(silhouette) else _with_body(prototype, Passage((_graph(silhouette),)))
+            if rectangle_seen(silhouette):
+                return prototype  # The mask is the chart's frame, and tells nothing of the line in it.
+            return _with_body(prototype, Passage((densified(plotted_line(silhouette)),)))
         case "skyline" if whole:
             return _with_body(prototype, _skyline(silhouette, prototype.passages[0].touch))
         case "axis" if whole and silhouette.solidity > CLEAN_SOLIDITY and not elongation(silhouette).elongated:
@@ -78,9 +83,9 @@ def fitted(prototype: Prototype, seen: Completed) -> Prototype | None:
         case "axis":
             return _along(prototype, silhouette)
         case "profile" | "open profile" if whole and (turned := profile(seen.mask, bool(seen.holes))):
-            if vessel := _vessel(prototype, turned):
-                return vessel
-    if whole and _is_emblem(silhouette):
+            if with_own_wall := vessel(prototype, turned):
+                return with_own_wall
+    if whole and _is_emblem(silhouette, prototype):
         return None
     if prototype.mask in ("body", "disc", "open profile") and whole and (own := _regular(silhouette)):
         return _with_own_body(prototype, own, silhouette)
@@ -93,11 +98,13 @@ def proportioned(prototype: Prototype, aspect: float, usual: float | None = None
     return prototype.transformed(np.diag([widening, 1.0]))
 
 
-def _is_emblem(silhouette: Silhouette) -> bool:
-    """A star or a triangle is no accident of the view: this thing was made in that shape."""
+def _is_emblem(silhouette: Silhouette, prototype: Prototype) -> bool:
+    """A star, a heart or a triangle is no accident of the view: this thing was made in that shape."""
     fit = primitive(silhouette)
     if fit and fit.name == "triangle" and fit.overlap > PLAIN_OVERLAP:
         return symmetry(silhouette, within=5).score > PLAIN_SYMMETRY
+    if silhouette.solidity < HOLLOWED and prototype.mask in ("body", "disc") and _is_convex(prototype):
+        return symmetry(silhouette, within=10).score > EXACT_SYMMETRY or is_radial(silhouette)
     return silhouette.solidity < TELLING_SOLIDITY and is_radial(silhouette)
 
 
@@ -113,7 +120,7 @@ def _facing(prototype: Prototype, silhouette: Silhouette) -> Prototype:
     usual, mirrored = (
         distances(outline, own).mean() + distances(own, outline).mean() for own in (lines, lines * (-1, 1))
     )
-    return prototype.transformed(np.diag([-1.0, 1.0])) if mirrored < 0.97 * usual else prototype
+    return prototype.transformed(np.diag([-1.0, 1.0])) if mirrored < TURNING_MARGIN * usual else prototype
 
 
 def _in_unit_box(points: Points) -> Points:
@@ -127,7 +134,7 @@ def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette
     usual_aspect = float((high - low)[0] / (high - low)[1])
     as_usual = _facing(proportioned(prototype, own.aspect, usual_aspect), silhouette)
     fit, widening = primitive(own), abs(np.log(own.aspect / usual_aspect))
-    if silhouette.solidity < CLEAN_SOLIDITY and Silhouette(_outline_of(prototype)).solidity < CLEAN_SOLIDITY:
+    if silhouette.solidity < CLEAN_SOLIDITY and not _is_convex(prototype):
         return as_usual  # Its hollows are its own, as a laptop's or a car's are.
     is_designed = symmetry(own, within=5).score > PLAIN_SYMMETRY
     if prototype.mask == "disc" and (elongation(own).ratio < SIDELONG if fit and fit.round else not is_designed):
@@ -145,10 +152,10 @@ def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette
     return replace(prototype, passages=[replace(passage, touch=prototype.passages[0].touch), *laid.passages])
 
 
-def _outline_of(prototype: Prototype) -> Points:
-    """Its body as a clockwise polygon."""
+def _is_convex(prototype: Prototype) -> bool:
+    """Whether its body has no hollows."""
     *left, right = (points_of(curve)[:, :2] for curve in prototype.passages[0].curves if curve is not None)
-    return np.vstack([right, *(one[::-1] for one in left)])
+    return Silhouette(np.vstack([right, *(one[::-1] for one in left)])).solidity >= CLEAN_SOLIDITY
 
 
 def _regular(silhouette: Silhouette) -> Silhouette | None:
@@ -171,7 +178,7 @@ def _regular(silhouette: Silhouette) -> Silhouette | None:
 def _onto(own: Silhouette, low: Points, high: Points) -> Callable[[Points], Points]:
     """From a box onto a body about x = 0, whose top and bottom may slope. Upright lines stay upright."""
     width, height = np.ptp(own.polygon, axis=0)
-    tops, bottoms = (own.from_raster(edge)[len(edge) // 6 : -len(edge) // 6] for edge in _slices(own))
+    tops, bottoms = (edge[len(edge) // 6 : -len(edge) // 6] for edge in slices(own))
     top, bottom = (
         np.polynomial.Polynomial.fit(edge[:, 0], edge[:, 1], 1) if len(edge) > 2 else None for edge in (tops, bottoms)
     )
@@ -189,49 +196,6 @@ def _onto(own: Silhouette, low: Points, high: Points) -> Callable[[Points], Poin
     return onto
 
 
-def _vessel(prototype: Prototype, turned: Profile) -> Prototype | None:
-    """Its own wall, its rim if it is open, and what is attached. `None` if the wall says too little."""
-    if prototype.mask == "open profile":
-        passages = _open_body(turned, prototype.passages[0].touch)
-    else:
-        wall = Silhouette(np.vstack([turned.half, turned.half[::-1] * (-1, 1)]))
-        telling = turned.attachments or wall.solidity < FEATURELESS_SOLIDITY
-        passages = [Passage.from_half(turned.half, prototype.passages[0].touch)] if telling else []
-    if not passages:
-        return None
-    has_handle = not all(passage.mirrored for passage in prototype.passages)
-    lines = [one.line for one in turned.attachments if one.has_hole or has_handle]
-    if lines:
-        passages.append(Passage((lines[0], lines[1])) if len(lines) == 2 else by_nearer_hand(lines[0]))
-    else:  # Its usual handle or lip is out of sight, unless it is a tall cup, which has none.
-        body = Silhouette(ink(passages[:1]))
-        if body.aspect > TUMBLER_ASPECT or prototype.mask == "profile":
-            (low, high), (own_low, own_high) = (
-                (one.min(axis=0), one.max(axis=0)) for one in (prototype.body, body.polygon)
-            )
-            scale = np.append((own_high - own_low) / (high - low), 1.0)
-            usual = replace(prototype, passages=prototype.passages[len(passages) :])
-            passages += usual.mapped(lambda points: (points - (*low, 0)) * scale + (*own_low, 0)).passages
-    return replace(prototype, passages=passages)
-
-
-def _open_body(turned: Profile, touch: Touch) -> list[Passage]:
-    """The hands go round the far side of the rim and down the wall. Then the fingers draw its near side."""
-    wall = turned.below_rim()
-    hull = cv2.convexHull(np.vstack([wall, wall[0] * (0, 1)]).astype(np.float32), returnPoints=False)[:, 0]
-    wall = densified(wall[np.union1d(hull[hull < len(wall)], [0, len(wall) - 1])])  # Its dents are noise.
-    radius, bottom = wall[0, 0], wall[-1, 1]
-    top = turned.wall[0, 1]
-    flatness = np.clip((wall[0, 1] - top) / max(radius, 1.0), *RIM_FLATNESS)
-    rim = top + flatness * radius
-    if radius < 0.6 * wall[:, 0].max() or bottom - rim < 0.4 * radius or bottom <= wall[0, 1]:
-        return []
-    wall[:, 1] = np.interp(wall[:, 1], (wall[0, 1], bottom), (rim, bottom))
-    far = arc(0, rim, radius, flatness * radius, 0, 90, step_degrees=5)[:-1, :2]
-    near = arc(0, rim, radius, flatness * radius, 90, 180, radius)
-    return [Passage.from_half(densified(np.vstack([far, wall])), touch), Passage.from_half([Run(near, smooth=True)])]
-
-
 def _along(prototype: Prototype, silhouette: Silhouette) -> Prototype:
     """Turned to lie as the thing does, with its working end where the mask is broader."""
     axis = elongation(silhouette)
@@ -244,50 +208,17 @@ def _along(prototype: Prototype, silhouette: Silhouette) -> Prototype:
     return prototype.transformed(np.column_stack([heading, across]))
 
 
-def _upper_outline(silhouette: Silhouette) -> Points:
-    """From its left end over the top to its right end. An upright side counts down to its foot."""
-    contour = silhouette.contour
-    left, right = (int((contour @ (side, 0.12)).argmax()) for side in (-1, 1))
-    return np.roll(contour, -left, axis=0)[: max((right - left) % len(contour), 1) + 1]
-
-
 def _skyline(silhouette: Silhouette, touch: Touch) -> Passage:
     """Both hands slide down from the top. One alone goes up what only rises."""
     if half := half_of(silhouette, silhouette.contour):
-        foot = int((half.curve @ (1, 0.12)).argmax())
-        return Passage.from_half(half.curve[: max(foot, 1) + 1], touch)
-    line = _upper_outline(silhouette)
-    summit = np.flatnonzero(line[:, 1] <= line[:, 1].min() + 0.02 * silhouette.span)
+        return Passage.from_half(half.curve[: max(foot(half.curve, 1), 1) + 1], touch)
+    line = upper_outline(silhouette)
+    summit = np.flatnonzero(line[:, 1] <= line[:, 1].min() + SUMMIT * silhouette.span)
     top = int(summit[len(summit) // 2])
-    if 0.2 < (line[top, 0] - line[0, 0]) / max(line[-1, 0] - line[0, 0], 1e-6) < 0.8:
+    if min(line[top, 0] - line[0, 0], line[-1, 0] - line[top, 0]) > LEAST_FLANK * np.ptp(line[:, 0]):
         return Passage((line[top::-1], line[top:]), float(line[top, 0]), touch)
-    line = line[(np.abs(np.gradient(line, axis=0)) @ (4, -1) > 0)]  # The upright end of a ramp is no part of its slope.
+    across, down = np.abs(np.gradient(line, axis=0)).T
+    line = line[down < STEEPEST_SLOPE * across]
     if len(line) < 2:
         line = elongation(silhouette).ends
     return Passage((densified(line if line[0, 1] >= line[-1, 1] else line[::-1]),), touch=touch)
-
-
-def _slices(silhouette: Silhouette, degrees: float = 0.0) -> tuple[Points, Points]:
-    """The top and the bottom of each upright slice, from left to right, with the thing turned by so much."""
-    canvas = silhouette.fill(rotated(silhouette.polygon - silhouette.centroid, degrees) + silhouette.centroid) > 0
-    columns = np.flatnonzero(canvas.any(axis=0))
-    tops, bottoms = canvas[:, columns].argmax(axis=0), len(canvas) - 1 - canvas[::-1, columns].argmax(axis=0)
-    return np.column_stack([columns, tops]).astype(float), np.column_stack([columns, bottoms]).astype(float)
-
-
-def _graph(silhouette: Silhouette) -> Points:
-    """The middle of a plotted line, or the top of an area or of bars."""
-    tops, bottoms = _slices(silhouette)
-    if len(tops) < 2:
-        return densified(np.vstack([bottoms, tops - (0, 1)]))
-    is_line = np.median(bottoms[:, 1] - tops[:, 1]) < 0.1 * len(tops)
-    return densified((tops + bottoms) / 2 if is_line else tops)
-
-
-def _course(silhouette: Silhouette) -> Points:
-    """Its middle: from the near end, which is the lower, or from the left if it runs across."""
-    line, width = centre_line(silhouette.contour)
-    if width > 0.25 * silhouette.span and silhouette.aspect < 4:  # It comes towards the camera, and fans out.
-        line = rotated(np.mean(_slices(silhouette, 90), axis=0), -90)
-    across, down = line[-1] - line[0]
-    return densified(line[::-1] if (across < 0 if abs(across) > 2 * abs(down) else down > 0) else line)

@@ -147,7 +147,9 @@ def _solid(name: str, kind: Prototype | None, manner: Manner) -> Prototype | Non
         return named_prototype(meant)
     if kind and name == "circle" and kind.name in ("ring", "wheel", "bowl", "cylinder", "cake"):
         return kind  # It is round already, and in depth.
-    return named_prototype(name) if name in _SOLIDS and (manner.parts or name not in _OUTLINES) else None
+    if name in _SOLIDS and (manner.parts or name not in _OUTLINES):
+        return named_prototype("point" if name == "pointed" else name)
+    return None
 
 
 def _with_aspect(name: str, aspect: float | None) -> Points:

@@ -9,11 +9,11 @@ import numpy as np
 
 from planner.forms.contrast import Contrast
 from planner.forms.extents import extent
-from planner.forms.fitting import MAX_GUESSED, fitted
+from planner.forms.fitting import MAX_GUESSED, PLAIN_OVERLAP, fitted
 from planner.forms.grips import Touch
 from planner.forms.manner import Depiction, Manner
 from planner.forms.named import facing_the_listener, named_shape
-from planner.forms.outlines import clean, faceted, half_of, loop, round_it, shared
+from planner.forms.outlines import UPRIGHT, clean, faceted, half_of, loop, round_it, shared
 from planner.forms.parts import mirrored_parts, one_handed_parts, salient_features, two_handed_parts
 from planner.forms.places import corners, place_of
 from planner.forms.prototypes import prototype_of
@@ -26,8 +26,7 @@ from planner.scene.measure.completion import Completed, completed
 from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rectangle, rotated, turning
 from planner.scene.measure.parts import centre_line
 from planner.scene.measure.perspective import rectangle_seen
-from planner.scene.measure.polygons import POLYGONS
-from planner.scene.measure.primitives import Primitive, primitive
+from planner.scene.measure.primitives import POLYGONS, Primitive, primitive
 from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
 
@@ -43,15 +42,25 @@ _SLOPES = {"long": (0, 90), "level": (0, 20), "slant": (8, 82), "tall": (60, 90)
 """Degrees from the level at which a bar agrees with each name."""
 FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
-BLEMISH = 0.06
+BLEMISH, CLOSE_FIT_BLEMISH = 0.06, 0.09
 """A primitive is drawn only if the contour keeps within this share of the thing's longer side of it."""
+CORNER_TOLERANCE, MAX_CORNERS, POLYGON_GAIN = 0.018, 8, 0.6
+"""Nor is a thing round if a polygon of so many corners, within this share of it, misses this share as much area."""
+THIN_AREA, LINE_SLIMNESS, LINE_REACH = 0.04, 5.0, 1.2
+"""A line's area is under this share of its squared perimeter, it is so many widths long, and no part of it is more
+than so many widths from its middle."""
+UNEVENNESS, LEAST_BEND = (0.3, 0.01), (0.9, 0.12)
+"""In its widths and in its lengths: by how much a line's half width may vary, and how far a bent one bows."""
+STRAIGHT_DEGREES, STRAIGHT_SHARE = 3.0, 0.55
+"""An outline is moulded with flat hands if this share of it turns by less than this in a 25th of its length."""
 LEAST_PIXELS = 10
 """A mask whose longer side is shorter has no shape to speak of."""
 BULKY = 0.88
 """A volume whose outline fills this share of its convex hull is moulded. Any other has a telling outline to draw."""
 SLIMMEST_MOULDED = 0.5
 """Width over height. Between two palms, the outline of something slimmer would be lost."""
-HOLE_SECONDS = 1.0
+HOLE_SECONDS, HOLE_ASIDE = 1.0, 0.1
+"""The time for a hole, and the share of the longer side by which one may be off centre and get both hands."""
 TIP, TIP_WIDTH = 0.12, 0.42
 """A thing is pointed if, this share of its length from an end, it has less than this share of its greatest width."""
 _VOLUMES = (
@@ -170,8 +179,8 @@ def _moulded(what: str, silhouette: Silhouette, manner: Manner) -> Depiction | N
     sketch = round_it(silhouette, manner)
     if len(sketch.passages[0].curves) < 2 or silhouette.aspect < SLIMMEST_MOULDED:
         return None
-    straight = np.abs(turning(silhouette.contour, 4, loop=True)) < 3
-    touch = Touch.FLAT if straight.mean() > 0.55 else Touch.CUPPED
+    straight = np.abs(turning(silhouette.contour, 4, loop=True)) < STRAIGHT_DEGREES
+    touch = Touch.FLAT if straight.mean() > STRAIGHT_SHARE else Touch.CUPPED
     return sketched(what, sketch.touched(touch), manner, QUICK_SECONDS if is_brief(manner) else SHARED_SECONDS)
 
 
@@ -184,7 +193,7 @@ def _with_hole(silhouette: Silhouette, hole: Silhouette, manner: Manner) -> Depi
         )
     outline, inner = shared(loop(silhouette.contour)), shared(line)
     offset = (hole.centroid - silhouette.centroid)[0] / silhouette.span
-    if inner is None or abs(offset) > 0.1:
+    if inner is None or abs(offset) > HOLE_ASIDE:
         inner = Passage((line, None) if offset < 0 else (None, line))
     sketch = Sketch([outline, inner]) if outline else Sketch.from_lines(loop(silhouette.contour), line)
     return sketched("with a hole", sketch, manner, SHARED_SECONDS + HOLE_SECONDS)
@@ -231,25 +240,25 @@ def _is_bar(axis: Elongation, fit: Primitive | None, manner: Manner) -> bool:
 
 def _bent_line(silhouette: Silhouette) -> Points | None:
     """The middle of a thing that is thin all along and not straight: a banana, an arch, a river."""
-    if silhouette.area > 0.04 * arc_lengths(silhouette.contour)[-1] ** 2:
+    if silhouette.area > THIN_AREA * arc_lengths(silhouette.contour)[-1] ** 2:
         return None
     line, width = centre_line(silhouette.contour)
     length = arc_lengths(line)[-1]
     radii = np.array([_inside(silhouette.contour, point) for point in line[4:-4]])
-    even = radii.min() > 0.2 * width - 0.01 * length and radii.max() < 0.8 * width + 0.01 * length
-    covers = max(-_inside(np.vstack([line, line[::-1]]), point) for point in silhouette.contour[::4]) < 1.2 * width
-    bent = distance_to_segment(line, line[0], line[-1]).max() > max(0.12 * length, 0.9 * width)
-    return line if length > 5 * width and even and covers and bent else None
+    even = np.abs(radii - width / 2).max() < UNEVENNESS[0] * width + UNEVENNESS[1] * length
+    farthest = max(-_inside(np.vstack([line, line[::-1]]), point) for point in silhouette.contour[::4])
+    bent = distance_to_segment(line, line[0], line[-1]).max() > max(LEAST_BEND[0] * width, LEAST_BEND[1] * length)
+    return line if length > LINE_SLIMNESS * width and even and farthest < LINE_REACH * width and bent else None
 
 
 def _is_clean(fit: Primitive, silhouette: Silhouette) -> bool:
     """Overlap alone would pass a mug as a rectangle, and an octagon as a circle."""
     stray = max(abs(_inside(fit.polygon, point)) for point in silhouette.contour[::2])
-    if stray > BLEMISH * silhouette.span * (1.5 if fit.overlap > 0.92 else 1):
+    if stray > (CLOSE_FIT_BLEMISH if fit.overlap > PLAIN_OVERLAP else BLEMISH) * silhouette.span:
         return False
-    corners = cv2.approxPolyDP(silhouette.polygon.astype(np.float32), 0.018 * silhouette.span, True)[:, 0]
+    corners = cv2.approxPolyDP(silhouette.polygon.astype(np.float32), CORNER_TOLERANCE * silhouette.span, True)[:, 0]
     missed = 1 - silhouette.overlap(corners.astype(float))
-    return not (fit.round and len(corners) <= 8 and missed < 0.6 * (1 - fit.overlap))
+    return not (fit.round and len(corners) <= MAX_CORNERS and missed < POLYGON_GAIN * (1 - fit.overlap))
 
 
 def _levelled(fit: Primitive) -> Points:
@@ -258,7 +267,7 @@ def _levelled(fit: Primitive) -> Points:
         return fit.polygon
     dx, dy = (np.roll(fit.polygon, -1, axis=0) - fit.polygon).T
     tilt = min((np.degrees(np.arctan2(dy, dx)) + 90) % 180 - 90, key=abs)
-    return rotated(fit.polygon, -tilt) if abs(tilt) <= 3 else fit.polygon
+    return rotated(fit.polygon, -tilt) if abs(tilt) <= UPRIGHT else fit.polygon
 
 
 def _inside(polygon: Points, point: Points) -> float:

@@ -146,16 +146,14 @@ class Sketch:
         runs = [run for own in hands for run, _ in own]
         step = 0.5 if self.tilt or any(run.smooth for run in runs) else 1.0
         moulds = any(passage.touch is not Touch.FINGER for passage in self.passages)
+        depths: dict[bool, list[float]] = {True: [0.0], False: []}
+        for run, grip in (one for own in hands for one in own):
+            depths[grip.shape == FINGER.shape] += run.points[:, 2].tolist()
         for side, own in zip(stage.sides, hands, strict=True):
             strokes = []
             for run, grip in own:
                 draws = grip.shape == FINGER.shape
-                alike = [one for own in hands for one, held in own if (held.shape == FINGER.shape) == draws]
-                depths = np.concatenate([one.points[:, 2] for one in alike])
-                room, deep = (FINGERTIP_DEPTH, 2 * np.abs(depths).max()) if draws else (PALM_DEPTH, np.ptp(depths))
-                pressed = min(1.0, room / max(deep * stage.scale, 1e-6))
-                # A palm cannot go behind its plane, so its work comes forward instead.
-                forward = (run.points[:, 2] - (0 if draws else depths.min())) * pressed
+                forward = _pressed(run.points[:, 2], depths[draws], draws, stage.scale)
                 plane = (FINGERTIP_PLANE if draws else PALM_PLANE) if moulds else None
                 points = stage.points(rotated(run.points[:, :2], self.tilt), step, plane=plane, depths=forward)
                 strokes.append(Stroke(points, run.smooth, shape=grip.shape, palm=grip.palm, fingers=grip.fingers))
@@ -175,6 +173,13 @@ def flipped(curve: Curve) -> Curve:
 
 def _flipped_runs(runs: list[Run]) -> list[Run]:
     return [Run(points_of([run]) * (-1, 1, 1), run.smooth) for run in runs]
+
+
+def _pressed(own: np.ndarray, everything: list[float], draws: bool, scale: float) -> np.ndarray:
+    """Depths within the room that there is. A palm cannot go behind its plane, so its work comes forward instead."""
+    nearest, farthest = min(everything), max(everything)
+    room, deep = (FINGERTIP_DEPTH, 2 * max(-nearest, farthest)) if draws else (PALM_DEPTH, farthest - nearest)
+    return (own if draws else own - nearest) * min(1.0, room / max(deep * scale, 1e-6))
 
 
 def _hand(side: str, strokes: list[Stroke]) -> Hand:

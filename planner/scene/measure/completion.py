@@ -26,7 +26,7 @@ REGULAR_DOUBT = 0.45
 """What a stretch of outline counts for as a guess, if a regular shape completes it."""
 LEAST_ARC, ARC_STRAY = 0.45, 0.025
 """An ellipse needs this share of the outline, at a root mean square distance of at most this share of its radius."""
-LEAST_MIRRORED = 0.4
+LEAST_MIRRORED = 0.6
 """A thing counts as symmetric if this share of it is seen on both sides of the axis."""
 NOISE_WIDTH, NOISE_AREA, NOISE_SLIMNESS = 0.04, 0.012, 2.5
 """A sliver or a slit is narrower than this share of the longer side, has less than this share of the area, and is
@@ -60,7 +60,7 @@ def completed(mask: Mask, in_front: Sequence[Mask] = ()) -> Completed:
             whole, guessed = shape & (seen | unseen | ~_filled(seen)), guessed * REGULAR_DOUBT
         else:
             whole = seen | (_painted(seen, cv2.convexHull(edge)[:, 0]) & _grown(hidden, CONTACT))
-    whole = _denoised(whole)
+    whole = _denoised(whole | (_filled(whole) & _grown(hidden, CONTACT)))  # What lies on a thing makes no hole in it.
     return Completed(whole, Silhouette.from_mask(whole), _holes(whole), guessed)
 
 

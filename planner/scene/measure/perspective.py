@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from planner.scene.measure.axes import symmetry
 from planner.scene.measure.completion import quadrilateral
 from planner.scene.measure.curves import Points, as_complex, closed, distances, resampled
 from planner.scene.measure.silhouette import Silhouette
 
 FILLS = 0.9
 """A four-sided mask overlaps its quadrilateral by this much, notches and all."""
+SYMMETRIC, FILLS_IF_SYMMETRIC = 0.96, 0.965
+"""What both sides of a symmetric mask lack is no notch: it may be an arch, or a house."""
 ON_SIDES, NEAR = 0.75, 0.03
 """And this share of the quadrilateral's sides has the mask's edge within this share of the longer side."""
 MAX_CONVERGENCE, MAX_SKEW = 22.0, 32.0
@@ -25,6 +28,8 @@ def rectangle_seen(silhouette: Silhouette) -> float | None:
     """
     corners = quadrilateral(silhouette.polygon)
     if corners is None or silhouette.overlap(corners) < FILLS:
+        return None
+    if silhouette.overlap(corners) < FILLS_IF_SYMMETRIC and symmetry(silhouette, within=3).score > SYMMETRIC:
         return None
     sides = resampled(closed(corners), 80)
     if np.mean(distances(sides, silhouette.contour) < NEAR * silhouette.span) < ON_SIDES:

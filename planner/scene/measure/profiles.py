@@ -59,8 +59,10 @@ def profile(mask: Mask, has_hole: bool = False) -> Profile | None:
     """`None` if the mask is not mostly symmetric about an upright axis."""
     _, _, width, height = box = cv2.boundingRect(mask.view(np.uint8))
     crop = mask[box[1] : box[1] + height, box[0] : box[0] + width]
-    radii = np.minimum(_run_lengths(crop), _run_lengths(crop[:, ::-1])[:, ::-1])
-    axis = int(radii.sum(axis=0).argmax())
+    leftwards, rightwards = _run_lengths(crop), _run_lengths(crop[:, ::-1])[:, ::-1]
+    radii = np.minimum(leftwards, rightwards)
+    # Rows that are even about the axis count most, or a handle would draw it aside.
+    axis = int((radii / (1 + np.abs(leftwards - rightwards) / (SEAM * height))).sum(axis=0).argmax())
     rows = np.flatnonzero(radii[:, axis])
     if len(rows) < 0.7 * height or len(rows) < 10:
         return None

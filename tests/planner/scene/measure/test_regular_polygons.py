@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 
 from planner.forms import Manner, shape
-from planner.scene.measure.polygons import POLYGONS, regular_polygon
-from planner.scene.measure.primitives import primitive
+from planner.scene.measure.primitives import POLYGONS, primitive, regular_polygon
 from planner.scene.measure.silhouette import Silhouette
 from tests.planner.masks import as_thing, mask_of, oval, turned
 

@@ -1,0 +1,68 @@
+"""A vessel with the wall, the handle and the spout that its mask shows."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from planner.forms.grips import Touch
+from planner.forms.pen import Run, densified
+from planner.forms.prototypes import Prototype, arc, by_nearer_hand, ink
+from planner.forms.sketch import Passage
+from planner.scene.measure.curves import Points
+from planner.scene.measure.profiles import Profile
+from planner.scene.measure.silhouette import Silhouette
+
+FEATURELESS_SOLIDITY = 0.95
+"""A closed vessel that fills more of its convex hull shows no neck or waist, so its class's wall is better."""
+RIM_FLATNESS = (0.24, 0.5)
+"""The least and the most that a rim's height is of its width: a vessel is tipped 14 to 30 degrees to the listener."""
+LEAST_RIM, LEAST_DEPTH = 0.6, 0.4
+"""An open vessel's rim has this share of its greatest radius, and it is this share of the rim's radius deep."""
+TUMBLER_ASPECT = 0.72
+"""Width over height. A slimmer cup that shows no handle is not given one."""
+
+
+def vessel(prototype: Prototype, turned: Profile) -> Prototype | None:
+    """Its own wall, its rim if it is open, and what is attached. `None` if the wall says too little."""
+    is_open, touch = prototype.mask == "open profile", prototype.passages[0].touch
+    passages = _open_body(turned, touch) if is_open else _closed_body(turned, touch)
+    if not passages:
+        return None
+    has_handle = not all(passage.mirrored for passage in prototype.passages)
+    lines = [one.line for one in turned.attachments if one.has_hole or has_handle]
+    body = ink(passages[:1])
+    if lines:
+        passages.append(Passage((lines[0], lines[1])) if len(lines) == 2 else by_nearer_hand(lines[0]))
+    elif not is_open or Silhouette(body).aspect > TUMBLER_ASPECT:  # Its usual handle or lip is out of sight.
+        passages += _usual_lines(prototype, len(passages), body)
+    return replace(prototype, passages=passages)
+
+
+def _usual_lines(prototype: Prototype, first: int, body: Points) -> list[Passage]:
+    """The prototype's passages from `first` on, stretched from its own body to this one."""
+    scale = np.append(np.ptp(body, axis=0) / np.ptp(prototype.body, axis=0), 1.0)
+    source, target = (np.append(points.min(axis=0), 0.0) for points in (prototype.body, body))
+    return prototype.mapped(lambda points: (points - source) * scale + target).passages[first:]
+
+
+def _closed_body(turned: Profile, touch: Touch) -> list[Passage]:
+    wall = Silhouette(np.vstack([turned.half, turned.half[::-1] * (-1, 1)]))
+    is_telling = turned.attachments or wall.solidity < FEATURELESS_SOLIDITY
+    return [Passage.from_half(turned.half, touch)] if is_telling else []
+
+
+def _open_body(turned: Profile, touch: Touch) -> list[Passage]:
+    """The hands go round the far side of the rim and down the wall. Then the fingers draw its near side."""
+    wall = turned.below_rim()
+    hull = cv2.convexHull(np.vstack([wall, wall[0] * (0, 1)]).astype(np.float32), returnPoints=False).ravel()
+    wall = densified(wall[np.union1d(hull[hull < len(wall)], [0, len(wall) - 1])])  # Its dents are noise.
+    (radius, seen_rim), top, bottom = wall[0], turned.wall[0, 1], wall[-1, 1]
+    rim_height = radius * np.clip((seen_rim - top) / max(radius, 1.0), *RIM_FLATNESS)
+    rim = top + rim_height
+    if radius < LEAST_RIM * wall[:, 0].max() or bottom - rim < LEAST_DEPTH * radius or bottom <= seen_rim:
+        return []
+    wall[:, 1] = np.interp(wall[:, 1], (seen_rim, bottom), (rim, bottom))
+    far = arc(0, rim, radius, rim_height, 0, 90, step_degrees=5)[:-1, :2]
+    near = arc(0, rim, radius, rim_height, 90, 180, depth=radius)
+    return [Passage.from_half(densified(np.vstack([far, wall])), touch), Passage.from_half([Run(near, smooth=True)])]
