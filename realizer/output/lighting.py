@@ -21,16 +21,16 @@ _SKY_COLOR, _GROUND_COLOR = np.array([[0.24, 0.25, 0.28], [0.17, 0.13, 0.11]], n
 _HALFWAY = _unit(*(_KEY + np.array([0, 0, 1])))
 _WRAP = np.array([0.32, 0.18, 0.14], np.float32)
 """How far red, green and blue reach round into the shade. Red goes furthest, as it does under skin."""
-_KEY_IN_SHADOW = np.array([0.34, 0.26, 0.24], np.float32)
+_KEY_IN_SHADOW = np.array([0.42, 0.35, 0.33], np.float32)
 _UNLIT_SHARE = 0.72
 """Of a cartoon's brightness, what does not depend on the lights. The rest keeps a hand apart from the chest."""
 _HIGHLIGHT = 7.0
 """The strength of a highlight, of 255, at a roughness of 1. Smoother surfaces have brighter and smaller ones."""
 
-_SHADOW_PIXELS = 448
+_SHADOW_PIXELS = 300
 _PENUMBRA = 3
 """Pixels of the shadow map to each side."""
-_LIFT, _BIAS, _FADE = 3.0, 2.0, 6.0
+_LIFT, _BIAS, _FADE = 2.2, 1.5, 5.0
 """In those pixels: how far above a surface it is tested, and how far and how gradually a blocker must lie before it."""
 
 

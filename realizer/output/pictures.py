@@ -21,8 +21,9 @@ from schemas import Screen, Speech
 CHANGE_SECONDS = 0.4
 _FADE_SECONDS = 0.3
 _FADE_STEPS = 8
-_SHADE, _SHADE_OPACITY = (14, 17, 26), 0.24
-"""What lies over the rest of the picture while a part is highlighted."""
+_SHADE, _SHADE_OPACITY = (14, 17, 26), (0.26, 0.06)
+"""What lies over the rest of a dark picture and of a white one while a part is highlighted."""
+_BRIGHTNESS = (0.5, 0.85)
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ def drawn(look: Look, size: tuple[int, int]) -> Image.Image:
     x0, y0, x1, y1 = corners.clip(0, size).round().astype(int).ravel().tolist()
     if x0 == x1 or y0 == y1:
         return image
-    shade = Image.new("L", size, round(255 * _SHADE_OPACITY))
+    opacity = np.interp(np.median(image.convert("L").resize((32, 32))) / 255, _BRIGHTNESS, _SHADE_OPACITY)
+    shade = Image.new("L", size, round(255 * opacity))
     ImageDraw.Draw(shade).rounded_rectangle((x0, y0, x1, y1), 3 * line, fill=0)
     image.paste(_SHADE, mask=shade.filter(ImageFilter.BoxBlur(line)))
     frame = rounded((x1 - x0, y1 - y0), 3 * line, TRAIL_COLOR, outline=line)

@@ -23,7 +23,7 @@ from tools.figure.skin import skin_parts
 from tools.figure.surface import unit
 
 _DIRECTIONS, _MAP_PIXELS, _MAP_METRES = 160, 900, 2.0
-_OCCLUSION = {"face": (0.5, 0.66, 0.72), "hands": (0.3, 0.42, 0.46), "cloth": 0.55, "collar": 0.55, "hair": 0.8}
+_OCCLUSION = {"face": (0.5, 0.66, 0.72), "hands": (0.42, 0.56, 0.6), "cloth": 0.55, "collar": 0.55, "hair": 0.8}
 """By material, how much red, green and blue a fully hidden vertex loses. Skin stays warm in its creases."""
 
 

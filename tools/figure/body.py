@@ -19,11 +19,13 @@ _SHAPE = {
     "macrodetails/african-female-young": 0.15,
     "macrodetails/universal-female-young-averagemuscle-averageweight": 1.0,
     "head/head-oval": 0.5,
-    "head/head-invertedtriangular": 0.35,
-    "head/head-scale-horiz-decr": 0.15,
-    "chin/chin-width-decr": 0.3,
-    "chin/chin-bones-decr": 0.45,
-    "chin/chin-height-decr": 0.15,
+    "head/head-invertedtriangular": 0.4,
+    "head/head-scale-horiz-decr": 0.28,
+    "chin/chin-width-decr": 0.45,
+    "chin/chin-bones-decr": 0.65,
+    "chin/chin-height-decr": 0.3,
+    "head/head-age-decr": 0.25,
+    "mouth/mouth-laugh-lines-out": 0.3,
     "chin/chin-prominent-incr": 0.15,
     "nose/nose-scale-horiz-decr": 0.25,
     "nose/nose-scale-depth-decr": 0.2,
@@ -37,18 +39,23 @@ _SHAPE = {
     "neck/neck-double-decr": 0.5,
     "neck/neck-scale-horiz-decr": 0.4,
     "cheek/{}-cheek-trans-up": 0.2,
-    "eyes/{}-eye-bag-decr": 0.4,
+    "eyes/{}-eye-bag-decr": 0.8,
     "eyes/{}-eye-height2-incr": 0.15,
     "ears/{}-ear-flap-decr": 1.0,
     "ears/{}-ear-wing-decr": 1.0,
+    "arms/measure-upperarm-circ-decr": 0.45,
+    "arms/{}-upperarm-shoulder-muscle-decr": 0.8,
+    "hands/measure-wrist-circ-decr": 0.2,
+    "hands/{}-hand-fingers-diameter-incr": 0.45,
+    "cheek/{}-cheek-bones-decr": 0.35,
     "breast/breast-point-decr": 1.0,
 }
 """MakeHuman's targets. Braces stand for both sides."""
-_RESTING_FACE = {"mouthSmile": 0.44, "cheekSquint": 0.25, "eyeBlink": 0.07}
+_RESTING_FACE = {"mouthSmile": 0.5, "cheekSquint": 0.18, "eyeSquint": 0.15, "eyeBlink": 0.04}
 """A face with no expression at all looks sullen."""
-_BLINK = 0.84
+_BLINK = 0.88
 """The weight at which the lids meet."""
-_EYE_GROWTH = 0.16
+_EYE_GROWTH = 0.2
 """Eyes a little larger than life still read when the whole upper body is in the picture."""
 _EYE_REACH = (1.5 * CM, 3.6 * CM)
 _FINGER_NUMBERS = {"thumb": 1, "index": 2, "middle": 3, "ring": 4, "pinky": 5}
@@ -56,6 +63,8 @@ _CUBES = {"shoulder": "shoulder", "elbow": "elbow", "wrist": "hand", "hip": "upp
 _CUBES |= {"ankle": "ankle", "eye": "eye"}
 _CUBES |= {f"{name}{n}": f"finger-{number}-{n}" for name, number in _FINGER_NUMBERS.items() for n in (1, 2, 3, 4)}
 _TRUNK_SCALE = 1.03
+_WRIST_SHIFT = 1.5 * CM
+"""SMPL-X's wrist joint lies this far up her forearm. On the joint, her palm would be too long for her fingers."""
 _FINGERTIPS = {"thumb": 0.029, "index": FINGERTIP_METRES - 0.002, "middle": 0.026, "ring": 0.025, "pinky": 0.021}
 """Metres past the last joint."""
 
@@ -196,7 +205,10 @@ def _limb_warp(
             pairs += [
                 (mark + offset, mark + offset + shift) for offset in np.array([(0, -0.07, -0.05), (0, -0.07, 0.18)])
             ]
-        elif part != "eye":
+        elif part == "wrist":
+            along = unit(joints[JOINT[f"{side}_middle1"]] - joints[JOINT[name]])
+            pairs.append((mark, joints[JOINT[name]] + _WRIST_SHIFT * along))
+        elif part not in ("eye", "thumb1"):
             pairs.append((mark, joints[JOINT[f"{side}_{part}"]]))
     starts, ends = np.array(pairs).transpose(1, 0, 2)
     return RBFInterpolator(starts, ends - starts, kernel="linear", degree=0)

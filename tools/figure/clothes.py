@@ -14,7 +14,7 @@ from tools.figure.surface import CM, Surface, mix, ramp, sheet, spot, triangles,
 _JUMPER, _COLLAR, _TROUSERS, _SHOES, _SOLES = map(linear_color, (0x2A7F88, 0xF4F1EA, 0x39425A, 0x6A4430, 0xD9D2C4))
 """The jumper's colour is far from the skin's, to set off the hands."""
 _CLOTH, _LEATHER = Material(name="cloth", roughness=0.95), Material(name="shoes", roughness=0.5)
-_CUFF_GAP, _CUFF_LENGTH = 2.2 * CM, 4.5 * CM
+_CUFF_GAP, _CUFF_LENGTH = 0.8 * CM, 4.5 * CM
 _HEM_BELOW_PELVIS, _HEM_LENGTH = 1.0 * CM, 4.5 * CM
 _LEG_RADIUS = 5.6 * CM
 _SIDES = ("left", "right")
@@ -96,7 +96,7 @@ def _jumper(body: Body, stocking: Surface) -> list[Mesh]:
         from_hem, _HEM_LENGTH - CM, _HEM_LENGTH + 3 * CM
     )
     loose *= ramp(_past_neckline(body, points), -2 * CM, -14 * CM)
-    ease = 0.1 * CM + loose * (0.55 * CM + _folds(body, points)) + 0.3 * CM * ramp(from_hem, 12 * CM, 0)
+    ease = 0.1 * CM + loose * (0.4 * CM + _folds(body, points)) + 0.3 * CM * ramp(from_hem, 12 * CM, 0)
     cloth = replace(cloth, points=points + ease[:, None] * cloth.normals)
 
     whole = cloth.cut(-_past_neckline(body, cloth.points))
@@ -113,7 +113,7 @@ def _jumper(body: Body, stocking: Surface) -> list[Mesh]:
         else:
             side = "left" if centre[0] > 0 else "right"
             along = unit(body.joint(f"{side}_wrist") - body.joint(f"{side}_elbow"))
-            parts.append(_ribbing(knit, loop, whole, _CUFF_LENGTH * along, ribs=24))
+            parts.append(_ribbing(knit, loop, whole, _CUFF_LENGTH * along, ribs=24, grip=0.35 * CM))
     return parts
 
 
@@ -139,13 +139,15 @@ def _resampled(surface: Surface, loop: np.ndarray, count: int) -> tuple[np.ndarr
     return even[:, :3], even[:, 3:]
 
 
-def _ribbing(knit: Surface, loop: np.ndarray, whole: Surface, length: np.ndarray, ribs: int) -> Mesh:
+def _ribbing(knit: Surface, loop: np.ndarray, whole: Surface, length: np.ndarray, ribs: int, grip: float = 0.0) -> Mesh:
     """A ribbed band that carries on from an opening, follows the cloth that was cut off there, and turns in."""
     start, weights = _resampled(knit, loop, 2 * ribs)
     outward = unit(np.cross(np.roll(start, -1, axis=0) - np.roll(start, 1, axis=0), -length))
     outward *= np.sign(((start - start.mean(axis=0)) * outward).sum())
     nearest = KDTree(whole.points).query(start + length)[1]
-    narrowing = gaussian_filter1d(((whole.points[nearest] - start) * outward).sum(axis=1), ribs / 12, mode="wrap")
+    narrowing = (
+        gaussian_filter1d(((whole.points[nearest] - start) * outward).sum(axis=1), ribs / 12, mode="wrap") - grip
+    )
     ridge = np.arange(2 * ribs) % 2
     profile = ((-0.12, -0.25), (0.02, 0.06), (0.5, 0.05), (0.94, 0.06), (1.0, -0.1), (0.97, -0.9))
     rows = [
@@ -153,17 +155,18 @@ def _ribbing(knit: Surface, loop: np.ndarray, whole: Surface, length: np.ndarray
         for share, out in profile
     ]
     blend = np.array([share for share, _ in profile]).clip(0, 1)[:, None, None]
-    band = sheet(np.array(rows), weights + blend * (whole.weights[nearest] - weights), closed=True)
+    last = gaussian_filter1d(whole.weights[nearest], ribs / 6, axis=0, mode="wrap")
+    band = sheet(np.array(rows), weights + blend * (last - weights), closed=True)
     return band.as_mesh(_JUMPER * np.tile(0.72 + 0.2 * ridge, len(rows))[:, None], _CLOTH)
 
 
 def _collar(body: Body, knit: Surface, loop: np.ndarray) -> Mesh:
     """It rises from the neckline, folds over, and lies on the jumper in two rounded wings."""
-    line, weights = _resampled(knit, loop, 72)
-    line = gaussian_filter1d(line, 1.2, axis=0, mode="wrap")
+    line, _ = _resampled(knit, loop, 72)
+    line = gaussian_filter1d(line, 1.8, axis=0, mode="wrap")
     first = np.argmin(abs(line[:, 0] - body.eyes[0]) + (line[:, 2] < line[:, 2].mean()))
     order = (first + np.arange(len(line) + 1)) % len(line)
-    line, weights = line[order], weights[order]
+    line = line[order]
     from_front = 1 - abs(np.linspace(-1, 1, len(line)))
     outward = unit((line - line.mean(axis=0)) * (1, 0, 1))
     parting = np.sign(np.linspace(1, -1, len(line)))[:, None] * unit(np.gradient(line, axis=0))
@@ -177,16 +180,16 @@ def _collar(body: Body, knit: Surface, loop: np.ndarray) -> Mesh:
         nearest = tree.query(edge, k=6)[1]
         up = unit(normals[nearest].mean(axis=1))
         edge = edge - up * ((edge - knit.points[nearest].mean(axis=1)) * up).sum(axis=1, keepdims=True)
-        rows.append(gaussian_filter1d(edge + 0.5 * CM * up + (1 - share) * stand, 1.0, axis=0, mode="nearest"))
+        rows.append(gaussian_filter1d(edge + 0.5 * CM * up + (1 - share) * stand, 1.8, axis=0, mode="nearest"))
     rows.append(rows[-1] - 0.55 * CM * up)
     grid = np.array(rows)
-    collar = sheet(grid[:, ::-1], knit.weights[tree.query(grid[:, ::-1])[1]])
+    collar = sheet(grid[:, ::-1], gaussian_filter1d(knit.weights[tree.query(grid[:, ::-1])[1]], 2, axis=1))
     return collar.as_mesh(_COLLAR, replace(_CLOTH, name="collar", double_sided=True))
 
 
 def _trousers(body: Body, stocking: Surface) -> Mesh:
     waist, ankle = body.joint("pelvis")[1] + 1 * CM, body.joint("left_ankle")[1]
-    cloth = _draped(stocking, 0.8 * ramp(stocking.points[:, 1], waist - 22 * CM, waist - 14 * CM), rounds=12)
+    cloth = _draped(stocking, 0.8 * ramp(stocking.points[:, 1], waist - 22 * CM, waist - 14 * CM), rounds=30)
     cloth = cloth.cut(np.minimum(waist - cloth.points[:, 1], cloth.points[:, 1] - ankle - 2.5 * CM))
     cloth = cloth.cut(0.5 - cloth.weights[:, JOINT["left_shoulder"] :].sum(axis=1))
     points = cloth.points + (0.9 * ramp(cloth.points[:, 1:2], waist, waist - 10 * CM) - 0.5) * CM * cloth.normals

@@ -12,7 +12,7 @@ from tools.figure.body import Body
 from tools.figure.skin import with_morphs
 from tools.figure.surface import CM, Surface, ball, mix, only, png, ramp, sheet, triangles, unit
 
-_IRIS_RADIUS, _PUPIL_RADIUS = 0.46, 0.21
+_IRIS_RADIUS, _PUPIL_RADIUS = 0.47, 0.22
 """As shares of the eyeball's."""
 _WHITE, _CORNER, _IRIS, _IRIS_CENTRE, _DARK = (
     linear_color(color) ** (1 / GAMMA) for color in (0xE9E2DC, 0xDDB2A8, 0x56603F, 0x7E5228, 0x120D0C)
@@ -21,8 +21,10 @@ _EYEBALL_SHARE = 0.97
 """Of MakeHuman's helper, which touches the lids."""
 _CATCHLIGHT, _CATCHLIGHT_DEGREES = (-0.2, 0.13, 0.97), 4.2
 _LASHES, _TEETH, _GUMS, _TONGUE = map(linear_color, (0x1E1310, 0xF6F0E4, 0xB4585E, 0xC25E66))
-_LASH_TURN = 60
+_LASH_TURN = 42
 """Radians for each metre that the lid falls."""
+_LASH_CLEARANCE = 0.22
+"""How far they come forward as it does, to clear the lower lid."""
 _OVERBITE = {"upper": 0.2 * CM, "lower": 0.1 * CM}
 _TOOTH_WIDTHS = {"upper": (0.88, 0.7, 0.74, 0.7, 0.7, 0.95), "lower": (0.56, 0.6, 0.68, 0.7, 0.72, 1.0)}
 """Centimetres, from the middle outwards."""
@@ -82,10 +84,11 @@ def lashes(body: Body) -> list[Mesh]:
         mesh = strip.as_mesh(_LASHES, material, np.c_[columns / columns.max(), rows / rows.max()])
         # Each hair rides on the nearest place of the lid's edge, and turns down as the lid does.
         lid = KDTree(body.points[body.source.group("body")]).query(body.points[grid[1]])[1]
+        lids = {name: gaussian_filter1d(shift[lid], 0.8, axis=0) for name, shift in body.morphs.items()}
         lengths = np.linalg.norm(body.points[grid] - body.points[grid[0]], axis=2, keepdims=True)
         shifts = {
-            name: shift[lid] + lengths * _LASH_TURN * shift[lid, 1:2] * np.array([0, 1, -0.2])
-            for name, shift in body.morphs.items()
+            name: shift + shift[:, 1:2] * (lengths * _LASH_TURN * np.array([0, 1, 0]) - (0, 0, _LASH_CLEARANCE))
+            for name, shift in lids.items()
         }
         parts.append(with_morphs(mesh, {name: shift.reshape(-1, 3) for name, shift in shifts.items()}))
     return parts
@@ -113,7 +116,7 @@ def mouth(body: Body) -> list[Mesh]:
     parts = [with_morphs(tongue, body.morphs).selected(np.ones(len(faces), bool))]
     parts += [_teeth(body, row, material) for row in _TOOTH_WIDTHS]
     front = max(part.vertices[:, 2].max() for part in parts)
-    shades = (0.1 + 0.9 * ramp(part.vertices[:, 2:], front - 3.4 * CM, front - 0.2 * CM) for part in parts)
+    shades = (0.14 + 0.86 * ramp(part.vertices[:, 2:], front - 2.6 * CM, front + 0.2 * CM) for part in parts)
     return [replace(part, colors=part.colors * shade) for part, shade in zip(parts, shades, strict=True)]
 
 

@@ -13,7 +13,7 @@ from tools.figure.body import Body
 from tools.figure.clothes import bareness
 from tools.figure.surface import CM, Surface, mix, png, ramp, spot, triangles
 
-SKIN = linear_color(0xE6B496)
+SKIN = linear_color(0xE3B093)
 _BLUSH, _LIPS, _MOUTH, _LIDS, _LINER, _NAILS = map(
     linear_color, (0xE08F80, 0xC66A6A, 0x7E2C32, 0xB98672, 0x3A221C, 0xEFB9AE)
 )
@@ -23,12 +23,15 @@ _BROW_LINE = np.array([(1.35, 1.86), (2.3, 2.16), (3.4, 2.36), (4.45, 2.28), (5.
 _BROW_WIDTHS = (0.5, 0.54, 0.48, 0.36, 0.06)
 """Centimetres from between the eyes, from the nose outwards."""
 _TEXTURE_PIXELS, _TEXTURE_CM = 512, 14.0
+_SKULL_SIDE = ((-5, 0), (5.9, 7.0))
+"""Heights, and half of the head's width there, in centimetres."""
 _UNDER_CLOTHES = 3 * CM
 _MIN_SHIFT = 3e-5
 
 
 def skin_parts(body: Body) -> list[Mesh]:
     whole = Surface(body.points, triangles(body.source.quads["body"]), body.weights)
+    whole = replace(whole, points=_softened(body, whole))
     shown = (bareness(body, body.points) > -_UNDER_CLOTHES)[whole.faces].all(axis=1)
     hands = body.weights[:, [*branch(JOINT["left_elbow"]), *branch(JOINT["right_elbow"])]].sum(axis=1) > 0.5
     on_hands = hands[whole.faces[:, 0]]
@@ -38,8 +41,30 @@ def skin_parts(body: Body) -> list[Mesh]:
     uv = np.c_[0.5 + x / _TEXTURE_CM, 0.5 - y / _TEXTURE_CM + ramp(z, -3, -5)].clip(0, 1)
     material = Material(name="face", texture=_brows(), repeats=False, roughness=0.52)
     head = with_morphs(whole.as_mesh(_face_colors(body), material, uv), body.morphs)
-    hand = whole.as_mesh(_hand_colors(body), Material(name="hands", roughness=0.58))
+    # The thumb's root swings much further than MakeHuman's weights were painted for, and would crease.
+    averaging, weights = whole.averaging(), whole.weights
+    on_thumbs = sum(spot(whole.points, body.joint(f"{side}_thumb2"), 3 * CM) for side in ("left", "right"))
+    for _ in range(12):
+        weights = mix(weights, averaging @ weights, 0.08 + 0.8 * on_thumbs)
+    hand = replace(whole, weights=weights).as_mesh(_hand_colors(body), Material(name="hands", roughness=0.58))
     return [head.selected(shown & ~on_hands), hand.selected(shown & on_hands)]
+
+
+def _softened(body: Body, skin: Surface) -> np.ndarray:
+    """With a smoother neck and thumbs, and with the ears flat, so that they stay under the hair."""
+    _, y, z = body.on_face(skin.points).T
+    neck = (
+        ramp(y, -10.5, -13)
+        * ramp(y, -30, -24)
+        * ramp(z, 1, -1)
+        * (body.weights[:, JOINT["left_elbow"] :].sum(axis=1) == 0)
+    )
+    thumbs = sum(spot(skin.points, body.joint(f"{side}_thumb2"), 2.2 * CM) for side in ("left", "right"))
+    points = mix(skin.points, skin.smoothed(6).points, neck + 0.7 * thumbs)
+    across = points[:, 0] - body.eyes[0]
+    excess = (abs(across) - np.interp(y, *_SKULL_SIDE) * CM).clip(0)
+    points[:, 0] -= np.sign(across) * excess * ramp(body.source.mask("ears"), 0.1, 0.6)
+    return points
 
 
 def with_morphs(mesh: Mesh, shifts: dict[str, np.ndarray]) -> Mesh:
@@ -58,7 +83,7 @@ def _face_colors(body: Body) -> np.ndarray:
     colors = mix(colors, _BLUSH, 0.3 * spot(half, (0, -3.3, 4.0), 1.5) + 0.4 * source.mask("ears"))
     colors = mix(colors, _LIDS, 0.55 * spot(half, (3.7, 0.75, 1.2), (1.7, 0.7, 2.0)))
     for side in "lr":
-        for lid, reach, strength in ((2, 0.2, 0.9), (1, 0.14, 0.35)):
+        for lid, reach, strength in ((2, 0.26, 0.92), (1, 0.16, 0.4)):
             distances = KDTree(face[source.group(f"helper-{side}-eyelashes-{lid}")]).query(face)[0]
             colors = mix(colors, _LINER, strength * ramp(distances, reach, 0.04))
     colors = mix(colors, _LIPS, 0.9 * ramp(source.mask("lips"), 0.15, 0.85))
