@@ -97,11 +97,13 @@ def deepest(performance: Performance) -> tuple[float, str]:
     for transforms, joints in zip(skeleton.skinning(poses, trans), skeleton.forward(poses, trans)[1], strict=True):
         matrices = body.blended(transforms.astype(np.float32))
         points = np.einsum("vij,vj->vi", matrices[:, :, :3], body.vertices) + matrices[:, :, 3]
-        distances = KDTree(points, balanced_tree=False).query(joints[hands])[0]
-        # A joint is inside if the body lies all round it: its winding number is about one.
-        near = joints[hands][np.argsort(distances)[:: len(hands) // 8]] if distances.min() < 0.05 else []
-        inside = [joint for joint in near if winding(points[body.faces] - joint.astype(np.float32)) > 0.5]
-        depths.append(max((np.linalg.norm(points - joint, axis=1).min() for joint in inside), default=0.0))
+        distances, nearest = KDTree(points, balanced_tree=False).query(joints[hands])
+        normals = np.einsum("vij,vj->vi", matrices[nearest, :, :3], body.normals[nearest])
+        behind = -((joints[hands] - points[nearest]) * normals).sum(axis=1) * (distances < 0.1)
+        # Behind a surface may be beside a skirt. A joint is inside only if the body also wraps round it.
+        worst = behind.argmax()
+        inside = behind[worst] > 0 and winding(points[body.faces] - joints[hands[worst]].astype(np.float32)) > 0.5
+        depths.append(behind[worst] * inside)
     time = np.argmax(depths) * FRAME_STEP / clip.fps
     block = next(name for name, (_, end) in performance.timeline.blocks.items() if time <= end + 1)
     return 1000 * max(depths) / skeleton.scale, block
