@@ -40,6 +40,8 @@ else:
     bpy.ops.import_scene.gltf(filepath=path)
 assert abs(scene.render.fps / scene.render.fps_base - fps) < 1e-3
 (rig,) = (thing for thing in scene.objects if thing.type == "ARMATURE")
+scene.frame_start, scene.frame_end = map(round, rig.animation_data.action.frame_range)
+assert scene.frame_end - scene.frame_start + 1 == frames
 joints = {bone.name: [] for bone in rig.pose.bones}
 for frame in range(frames):
     scene.frame_set(frame + is_bvh)

@@ -40,10 +40,11 @@ def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
         tall = min(_SLICE_OVERLAP * height / 2, shoulders - middle + height / 3)
         volumes.append(_ellipsoid(joint, points[inside], floor, upright=(middle, tall)))
 
-    for side in sides:
+    for side in sides:  # Each thigh takes its half of a skirt or a coat.
         length = rest[side.hip, 1] - rest[side.knee, 1]
         middle = rest[side.hip, 1] - length / 4
-        inside = (leader == side.hip) & (abs(points[:, 1] - middle) < length / 4)
+        own_half = (points[:, 0] - rest[0, 0]) * (rest[side.hip, 0] - rest[0, 0]) > 0
+        inside = trunk & own_half & (abs(points[:, 1] - middle) < length / 3)
         volumes.append(_ellipsoid(side.hip, points[inside], floor, upright=(middle, 0.75 * length)))
     return tuple(volume for volume in volumes if volume)
 

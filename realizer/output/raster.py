@@ -9,6 +9,8 @@ import numpy as np
 
 from realizer.output.compiling import compiled
 
+GLOW = 3.5
+"""How far a line's glow reaches, in radii of the line."""
 SAMPLES = 4
 _SAMPLE_X = np.array([0.375, 0.875, 0.125, 0.625], np.float32)
 _SAMPLE_Y = np.array([0.125, 0.375, 0.625, 0.875], np.float32)
@@ -207,7 +209,7 @@ def resolve(samples: np.ndarray, box: Box, image: np.ndarray) -> None:
 def draw_line(screen: np.ndarray, strength: np.ndarray, radius: float, nearness: np.ndarray, ink: np.ndarray) -> None:
     """Raise `ink` (H, W, 2) to a line's core and its glow. Behind the figure, the line shows faintly."""
     height, width = ink.shape[:2]
-    reach = 3.5 * radius
+    reach = GLOW * radius
     for i in range(len(screen) - 1):
         ax, ay, az = screen[i, 0], screen[i, 1], screen[i, 2]
         dx, dy = screen[i + 1, 0] - ax, screen[i + 1, 1] - ay

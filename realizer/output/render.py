@@ -85,14 +85,15 @@ class Renderer:
 
         screen = camera.project_local(points + (camera.axes @ (chest - camera.position)).astype(np.float32))
         traces = [camera.project(points) for points, _ in lines]
-        box, image = self._box([screen, *traces]), backdrop.image.copy()
+        metres = _TRAIL_RADIUS_METRES * self.figure.skeleton.scale
+        radii = [max(1.0, metres * camera.focal * float(trace[0, 2])) for trace in traces]
+        box, image = self._box([screen, *traces], raster.GLOW * max(radii, default=0)), backdrop.image.copy()
         raster.clear(image, backdrop.nearness, box, self._nearness, self._samples)
         for faces, paint in model.batches:
             raster.draw_triangles(screen, shades, model.uv, faces, paint, self._nearness, self._samples)
         raster.resolve(self._samples, box, image)
 
-        for trace, (_, strength) in zip(traces, lines, strict=True):
-            radius = max(1.0, _TRAIL_RADIUS_METRES * self.figure.skeleton.scale * camera.focal * float(trace[0, 2]))
+        for trace, radius, (_, strength) in zip(traces, radii, lines, strict=True):
             raster.draw_line(trace, strength.astype(np.float32), radius, self._nearness, self._ink)
         if lines:
             raster.apply_ink(self._ink, _TRAIL_CORE, _TRAIL_GLOW, image)
@@ -112,12 +113,11 @@ class Renderer:
         points, normals = raster.skin(vertices, normals, *mesh.influences, (camera.axes @ transforms).astype("f4"))
         return points, normals, chest
 
-    def _box(self, screens: list[np.ndarray]) -> raster.Box:
+    def _box(self, screens: list[np.ndarray], margin: float) -> raster.Box:
         """The part of the frame that holds all those points."""
-        (left, right), (top, bottom) = (
-            np.clip([min(s[:, axis].min() for s in screens) - 1, max(s[:, axis].max() for s in screens) + 2], 0, side)
-            for axis, side in enumerate(self.size)
-        )
+        columns, rows, _ = np.vstack(screens).T
+        left, right = np.clip([columns.min() - margin - 1, columns.max() + margin + 2], 0, self.size[0])
+        top, bottom = np.clip([rows.min() - margin - 1, rows.max() + margin + 2], 0, self.size[1])
         return int(left), int(top), int(right), int(bottom)
 
 
