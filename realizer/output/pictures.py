@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from bml_support.errors import InputError
+from bml_support.files import file_of
 from bml_support.picture import Picture
 from realizer.motion.space import world_from_plan
 from realizer.output.overlay import rounded
@@ -118,7 +119,7 @@ def drawn(look: Look, size: tuple[int, int]) -> Image.Image:
     x0, y0, x1, y1 = corners.clip(0, size).round().astype(int).ravel().tolist()
     if x0 == x1 or y0 == y1:
         return image
-    opacity = np.interp(np.median(image.convert("L").resize((32, 32))) / 255, _BRIGHTNESS, _SHADE_OPACITY)
+    opacity = np.interp(np.median(np.asarray(image.convert("L").resize((32, 32)))) / 255, _BRIGHTNESS, _SHADE_OPACITY)
     shade = Image.new("L", size, round(255 * opacity))
     ImageDraw.Draw(shade).rounded_rectangle((x0, y0, x1, y1), 3 * line, fill=0)
     image.paste(_SHADE, mask=shade.filter(ImageFilter.BoxBlur(line)))
@@ -144,7 +145,8 @@ class _Paths:
 
 
 def _picture(path: Path) -> Picture:
-    return _decoded(path, path.stat().st_mtime_ns if path.is_file() else 0)
+    file = file_of(path)
+    return _decoded(path, file.stat().st_mtime_ns if file.is_file() else 0)
 
 
 @lru_cache(maxsize=2)
