@@ -81,7 +81,7 @@ class ChatModel:
         self, prompt: str, schema: dict[str, Any], system: str | None = None, image: Image.Image | None = None
     ) -> Any:
         """The model's answer, which is sure to match the JSON schema."""
-        content: Any = prompt if image is None else [_image_part(image), {"type": "text", "text": prompt}]
+        content: Any = prompt if image is None else [image_part(image), {"type": "text", "text": prompt}]
         messages = [*([{"role": "system", "content": system}] if system else []), {"role": "user", "content": content}]
         with self._explained(with_picture=image is not None):
             choice = self._first_choice(self._complete(messages, schema))
@@ -95,7 +95,8 @@ class ChatModel:
 
         Each message has a `role` and a `content`. Closing the iterator hangs up, which stops the model.
         """
-        with self._explained(), self._complete(messages, schema=None) as chunks:
+        with_picture = any(not isinstance(message["content"], str) for message in messages)
+        with self._explained(with_picture), self._complete(messages, schema=None) as chunks:
             # Azure's first chunk has no choice, and its content filter's have no delta.
             deltas = (choice.delta for chunk in chunks for choice in chunk.choices or () if choice.delta)
             pieces = _without_thought(delta.content for delta in deltas if delta.content)
@@ -252,7 +253,8 @@ def _default_timeout() -> float:
     return float(text)
 
 
-def _image_part(image: Image.Image) -> dict[str, Any]:
+def image_part(image: Image.Image) -> dict[str, Any]:
+    """A picture, as one part of a message's `content`."""
     data = io.BytesIO()
     image.convert("RGB").save(data, "JPEG", quality=90)
     url = f"data:image/jpeg;base64,{base64.b64encode(data.getvalue()).decode()}"

@@ -40,14 +40,17 @@ class Player:
         """With a clock, the performances that have not ended, and when each starts."""
         self._busy_until = -float("inf")
 
-    def realize(self, plan: Plan | Path | str, *, more: bool = False) -> Performance:
+    def realize(self, plan: Plan | Path | str, *, more: bool = False, longest: float | None = None) -> Performance:
         """Perform the next plan. All that was played before counts as having ended at its time zero.
 
         With `more`, the performance ends a speaker's pause after its last word, and what the body has not finished
-        flows on into the next one. Follow the last such performance with `rest`.
+        flows on into the next one. Follow the last such performance with `rest`. A plan of more than `longest` seconds
+        is refused before any motion is made.
         """
         document = self._performer.read(plan)
         timeline = self._performer.schedule(document, self._handover.clock, self._history)
+        if longest is not None and timeline.end > longest:
+            raise InputError(f"the plan lasts {timeline.end:.0f} seconds, and may last {longest:g} at most; split it")
         if any(block.composition == "REPLACE" for block in document.blocks):
             self._stop_by_the_clock()
             self._handover, self._in_full_flow = replace(self._handover, events=()), False

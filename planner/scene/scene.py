@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from threading import RLock
+from threading import Lock, RLock
 
 import numpy as np
 
@@ -42,10 +42,12 @@ class Scene:
         self._mentioned: dict[str, None] = {}
         self._findings: dict[Query, Finding] = {}
         self._lock = RLock()
+        self._mentioning = Lock()
+        """Apart from the other lock, so that a sentence which looks for nothing never waits for `prepare`."""
 
     def expect(self, nouns: Iterable[str]) -> None:
         """Announce a sentence's nouns before looking for them. They are read together, and compete for regions."""
-        with self._lock:
+        with self._mentioning:
             announced = [noun for noun in dict.fromkeys(map(as_noun, nouns)) if noun]
             earlier = [noun for noun in self._mentioned if noun not in announced]
             self._mentioned = dict.fromkeys([*earlier, *announced][-MAX_RIVALS:])
