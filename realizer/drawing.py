@@ -1,6 +1,7 @@
 """What the hands really drew, and where that is not what the plan asked for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from schemas.pace import TRAJECTORY_LEXEMES
 
 _SAMPLES_PER_SECOND = 120
 _NOTICEABLE_METRES = 0.02
+_NOTICEABLE_DEGREES = 10
 
 
 class Drawing:
@@ -41,13 +43,27 @@ class Drawing:
         clock, space = self._clip.times, world_from_plan(self._skeleton, self._clip)
         for event, side, stroke, times, effector in self._strokes():
             frames = frames_within(clock, times[0], times[-1])
-            wanted = transformed(space[frames], stroke_path(stroke, times, clock[frames]))
-            miss = np.linalg.norm(effector[frames] - wanted, axis=1).max(initial=0)
-            if miss > _NOTICEABLE_METRES and not event.is_beat and event.id not in explained:
+            if event.is_beat or event.id in explained:
+                continue
+            name = event.behavior.id
+            if stroke.at:
+                places = stroke_path(replace(stroke, points=stroke.at), times, clock[frames])
+                towards = transformed(space[frames], places) - effector[frames]
+                degrees = _degrees_between(self._finger_lines(side)[frames], towards).max(initial=0)
+                noticeable, fault = degrees > _NOTICEABLE_DEGREES, f"the aim of {name} by {degrees:.0f} degrees"
+            else:
+                wanted = transformed(space[frames], stroke_path(stroke, times, clock[frames]))
+                miss = np.linalg.norm(effector[frames] - wanted, axis=1).max(initial=0)
+                noticeable, fault = miss > _NOTICEABLE_METRES, f"the path of {name} by {100 * miss:.0f} cm"
+            if noticeable:
                 explained.add(event.id)
-                message = f"the {side.lower()} hand misses the path of {event.behavior.id} by {100 * miss:.0f} cm"
-                line = stroke.line or event.behavior.line
+                message, line = f"the {side.lower()} hand misses {fault}", stroke.line or event.behavior.line
                 yield Problem(WarningType.OUT_OF_REACH, message, event.id, plan.source, line)
+
+    def _finger_lines(self, side: str) -> np.ndarray:
+        """(T, 3) from the index finger's knuckle to its tip."""
+        knuckle = self._skeleton.roles.sides[side].fingers["index"][0]
+        return self._effector(side, fingertip=True) - self._positions[:, knuckle]
 
     def _strokes(self) -> Iterator[tuple[Event, str, Stroke, list[float], np.ndarray]]:
         for event in self._timeline.events:
@@ -63,3 +79,7 @@ class Drawing:
             offset = self._skeleton.fingertip_offset(side) if fingertip else self._skeleton.palm_offset(side)
             self._effectors[side, fingertip] = self._positions[:, bone] + self._rotations[:, bone] @ offset
         return self._effectors[side, fingertip]
+
+
+def _degrees_between(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(first, second), axis=1), (first * second).sum(axis=1)))

@@ -12,7 +12,7 @@ from realizer.body.presenter import smplx_skeleton
 from realizer.body.rig import Rig
 from realizer.lexicon import Lexicon
 from realizer.motion.base import read_clip
-from realizer.motion.context import Handover, Settings
+from realizer.motion.context import DEFAULT_ENERGY, Handover, Settings
 from realizer.motion.solvers import load_solver
 from realizer.pacing import as_stimulus
 from realizer.performance import Performance
@@ -46,11 +46,13 @@ class Realizer:
         targets: Mapping[str, Vector] | None = None,
         solver: str = "banded",
         allow: Iterable[Path | str] = (),
+        energy: float = DEFAULT_ENERGY,
         speech_at: float | None = None,
         length: float | None = None,
     ) -> None:
         """The arguments are `bml-realize`'s options of the same names."""
         _check_range("the frame rate", fps, 1, _MAX_FPS)
+        _check_range("--energy", energy, 0, 1)
         _check_range("--speech-at", speech_at, 0, MAX_SECONDS)
         _check_range("--length", length, 0.1, MAX_SECONDS)
         self._speech_at, self._length = speech_at, length
@@ -61,8 +63,16 @@ class Realizer:
                 base_clip, trans=self.figure.skeleton.trans_from(smplx_skeleton(base_clip.betas), base_clip.trans)
             )
         self.lexicon = Lexicon.from_files(lexicons, targets)
+        settings = Settings(
+            rig=self.figure,
+            solve=load_solver(solver),
+            base=base_clip,
+            pin_root=pin_root,
+            energy=energy,
+            styles_beats=self.lexicon.forms["BEAT"] == Lexicon.from_files().forms["BEAT"],
+        )
         self._performer = Performer(
-            settings=Settings(rig=self.figure, solve=load_solver(solver), base=base_clip, pin_root=pin_root),
+            settings=settings,
             speaker=Speaker(voice, rate),
             lexicon=self.lexicon,
             fps=fps,

@@ -45,7 +45,8 @@ def fit_volumes(mesh: Mesh, skeleton: Skeleton) -> tuple[Volume, ...]:
         middle = rest[side.hip, 1] - length / 4
         own_half = (points[:, 0] - rest[0, 0]) * (rest[side.hip, 0] - rest[0, 0]) > 0
         inside = trunk & own_half & (abs(points[:, 1] - middle) < length / 3)
-        volumes.append(_ellipsoid(side.hip, points[inside], floor, upright=(middle, 0.75 * length)))
+        # As thick as the upper thigh, and long enough to cover the knee of a figure that sits.
+        volumes.append(_ellipsoid(side.hip, points[inside], floor, upright=(middle - length / 4, 0.8 * length)))
     return tuple(volume for volume in volumes if volume)
 
 

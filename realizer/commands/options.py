@@ -58,6 +58,9 @@ performer_options = _all(
         "--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5. NAME#SPEAKER picks a speaker."
     ),
     click.option("--rate", default=1.0, metavar="FACTOR", help="The voice's speed, from 0.5 to 2. The default is 1."),
+    click.option(
+        "--energy", type=float, default=0.5, show_default=True, help="How much the figure moves: 0 is still, 1 lively."
+    ),
     click.option("--base", type=PATH, metavar="FILE.npz", help="An SMPL-X clip, such as EMAGE's, to gesture over."),
     click.option("--pin-root", is_flag=True, help="Keep the base clip's feet on the floor at the origin."),
     click.option("--avatar", type=PATH, metavar="FILE", help="Your own figure: a .vrm, or a Mixamo-rigged .glb."),

@@ -8,7 +8,21 @@ import numpy as np
 from realizer.body.clip import Clip
 from realizer.motion.context import Context, Handover
 from realizer.motion.curves import RATE
-from realizer.motion.layers import base, eyes, face, gaze, gestures, head, joins, posture, stance, torso
+from realizer.motion.layers import (
+    balance,
+    base,
+    beats,
+    eyes,
+    face,
+    gaze,
+    gestures,
+    head,
+    joins,
+    limits,
+    posture,
+    stance,
+    torso,
+)
 from realizer.motion.shifts import in_force, is_shift
 from realizer.motion.timing import moved_event
 
@@ -17,17 +31,24 @@ Layer = Callable[[Clip, Context], None]
 LAYERS: tuple[Layer, ...] = (
     stance.stand,
     base.lay_base_clip,
+    posture.add_postures,
+    beats.add_beats,
+    balance.shift_weight,
+    torso.follow_voice,
     torso.follow_hands,
     head.follow_voice,
-    posture.add_postures,
+    head.follow_gestures,
     head.add_head_gestures,
     gaze.add_gaze,
     eyes.add_saccades,
     face.add_face,
     joins.join_body,
+    limits.keep_arms_clear,
     gestures.add_gestures,
+    limits.limit_speed,
     joins.join_arms,
     joins.close_loop,
+    balance.plant_feet,
 )
 
 
@@ -63,7 +84,13 @@ class Motion:
 
 def animate(context: Context) -> Motion:
     frames, joints = len(context.times), len(context.skeleton.names)
-    clip = Clip(np.zeros((frames, joints, 3)), np.zeros((frames, 3)), RATE, betas=context.rig.betas)
+    clip = Clip(
+        poses=np.zeros((frames, joints, 3)),
+        trans=np.zeros((frames, 3)),
+        fps=RATE,
+        betas=context.rig.betas,
+        standpoint=np.zeros((frames, 4)),
+    )
     if (base_clip := context.settings.base) is not None:
         clip = base.blank_like(base_clip, clip)
     for layer in LAYERS:

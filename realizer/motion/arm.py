@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
 from realizer.body.skeleton import Skeleton
-from schemas.space import sign
+from schemas.space import ARM_LENGTH, sign
 
 
 class Angles(NamedTuple):
@@ -64,6 +64,11 @@ class Bones(NamedTuple):
     lengths: np.ndarray
     """(3,) the upper arm, the forearm, and from the wrist to the knuckles."""
 
+    @property
+    def scale(self) -> float:
+        """This arm's length over the standard figure's."""
+        return (self.lengths[0] + self.lengths[1]) / (ARM_LENGTH / 100)
+
 
 @dataclass(frozen=True, eq=False)
 class Arm:
@@ -94,8 +99,12 @@ class Arm:
         return np.array([sign(self.side), 1, 1])
 
     def in_hand_frame(self, vector: np.ndarray) -> np.ndarray:
-        """A vector of the resting wrist's frame, with the hand along x and the palm facing -y."""
-        return self.alignments[2] @ (vector * self.mirror)
+        """Vectors of the resting wrist's frame, with the hand along x and the palm facing -y."""
+        return (vector * self.mirror) @ self.alignments[2].T
+
+    def mirrored(self, rotvecs: np.ndarray) -> np.ndarray:
+        """Rotations, into or out of the arm's frame."""
+        return rotvecs * self.mirror * sign(self.side)
 
     def as_rotvecs(self, angles: np.ndarray) -> np.ndarray:
         """(T, 9) angles to the (T, 4, 3) rotations of `joints`."""
@@ -106,11 +115,11 @@ class Arm:
             upper.T @ _euler("YX", -a.elbow, _FOREARM_SHARE * a.pronation) @ fore,
             fore.T @ _euler("XZY", (1 - _FOREARM_SHARE) * a.pronation, a.extension, a.deviation) @ hand,
         )
-        return rotvec_from_matrix(np.stack(local, axis=1)) * self.mirror * sign(self.side)
+        return self.mirrored(rotvec_from_matrix(np.stack(local, axis=1)))
 
     def from_rotvecs(self, rotvecs: np.ndarray) -> np.ndarray:
         """The angles nearest to any rotations of `joints`; exact for those of `as_rotvecs`."""
-        collar, shoulder, elbow, wrist = matrix_from_rotvec(rotvecs * self.mirror * sign(self.side)).swapaxes(0, 1)
+        collar, shoulder, elbow, wrist = matrix_from_rotvec(self.mirrored(rotvecs)).swapaxes(0, 1)
         upper, fore, hand = self.alignments
         shrug, retraction, _ = _angles("ZYX", collar)
         level = _euler("ZY", shrug, retraction).swapaxes(1, 2) @ collar
@@ -139,6 +148,11 @@ class Arm:
 @lru_cache(maxsize=16)
 def arm_of(skeleton: Skeleton, side: str) -> Arm:
     return Arm.from_skeleton(skeleton, side)
+
+
+def angle_rows(angles: Angles, **curves: np.ndarray) -> np.ndarray:
+    """(T, 9) those angles in each frame, with the named ones replaced by (T,) curves."""
+    return np.column_stack(np.broadcast_arrays(*(angles._asdict() | curves).values()))
 
 
 def _euler(axes: str, *angles: float | np.ndarray) -> np.ndarray:

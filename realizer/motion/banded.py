@@ -15,6 +15,7 @@ import numpy as np
 from jax.experimental.serialize_executable import deserialize_and_load, serialize
 from scipy.linalg import solveh_banded
 
+import realizer.motion.goals
 from bml_support.cache import cached
 from realizer.motion import arm, objectives
 from realizer.motion.arm import LOWER, Bones
@@ -130,7 +131,7 @@ def _kernel(field_widths: tuple[int, ...]) -> Callable[..., jax.Array]:
 
 def _build() -> tuple[object, ...]:
     """All that compiled code depends on: its source, the compiler, and the processor."""
-    sources = [inspect.getsource(module) for module in (arm, objectives, sys.modules[__name__])]
+    sources = [inspect.getsource(module) for module in (arm, realizer.motion.goals, objectives, sys.modules[__name__])]
     device = jax.devices()[0]
     compiler = (
         jax.__version__,
@@ -138,4 +139,4 @@ def _build() -> tuple[object, ...]:
         device.device_kind,
         jax.config.values["jax_enable_x64"],
     )
-    return sources, Goals._fields, compiler, platform.machine(), np.show_config(mode="dicts")["SIMD Extensions"]
+    return sources, compiler, platform.machine(), np.show_config(mode="dicts")["SIMD Extensions"]

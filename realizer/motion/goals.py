@@ -4,7 +4,7 @@ Only strokes and holds have goals for the hand. Between them smoothness alone le
 that ease in and out.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,14 +13,26 @@ import numpy as np
 from realizer.motion.arm import HANGING, Angles, Arm
 from realizer.motion.curves import ease, frames_within, ramp
 from realizer.motion.hand_shapes import HandShape
-from realizer.motion.paths import hand_path, lifts
+from realizer.motion.paths import aim_path, hand_path, lifts
 from realizer.motion.space import transformed
 from realizer.schedule.timeline import Event
 from schemas.form import Grip
 from schemas.space import unit
 
-_TARGET_WEIGHT, _BEAT_WEIGHT = 120.0, 30.0
-"""Per metre. Nobody checks where a beat goes, so smoothness may round it."""
+THICKNESS = np.array([0.015, 0.035, 0.03, 0.032, 0.024, 0.024, 0.016, 0.016, 0.017, 0.017])
+"""Metres from the bone to the skin on the standard figure, at each place that is kept out of the body: the upper arm,
+the elbow, the forearm, the wrist, and the six `hand_points`."""
+SQUARENESS = 3
+"""A body is squarer than the ellipsoids that are fitted to it, so distance from their centres is taken in this norm."""
+FAR_AWAY_METRES = 10.0
+
+_TARGET_WEIGHT, _BEAT_WEIGHT, _AIMING_WEIGHT = 120.0, 30.0, 15.0
+"""Per metre. Nobody checks where a beat goes, and a hand that points at a place may move to aim well."""
+_AIM_WEIGHT = 15.0
+_YIELDING = ((0.0, 0.015), (1.0, 0.12))
+"""Metres that a target lies inside the body, and the share of its weight that it keeps there."""
+_GIVE_WEIGHT = np.array(Angles(12.0, 12.0, 3.0, 3.0, 3.0, 3.0, 4.0, 4.0, 4.0))
+"""How each angle holds on to its pose while the arm gives way to the body."""
 _PALM_WEIGHT, _FINGERS_WEIGHT = 1.5, 2.0
 _REST_WEIGHT = 20.0
 _COMFORT = HANGING._replace(pronation=0.35, extension=0.15)
@@ -48,7 +60,7 @@ class Goals(NamedTuple):
     palm_weight: np.ndarray
     """(T, 1)"""
     fingers: np.ndarray
-    """(T, 3) the way that `finger_axis` should point."""
+    """(T, 4) what `finger_axis` should point at, in homogeneous coordinates: a direction and 0, or a place and 1."""
     fingers_weight: np.ndarray
     """(T, 1)"""
     known: np.ndarray
@@ -59,8 +71,8 @@ class Goals(NamedTuple):
     """(T, 3) the point of the hand that follows the path, in the hand's frame."""
     finger_axis: np.ndarray
     """(T, 3) in the hand's frame."""
-    fingertips: np.ndarray
-    """(T, 3) the index fingertip, in the hand's frame."""
+    hand_points: np.ndarray
+    """(T, 18) six points that outline the hand, in its own frame."""
     other_palm: np.ndarray
     """(T, 3) where the other hand is."""
     volumes: np.ndarray
@@ -119,6 +131,7 @@ def run_goals(
     around: Surroundings,
     rest: np.ndarray,
     at_rest: np.ndarray,
+    hand_points: np.ndarray,
 ) -> Goals:
     """`rest` holds the angles that the arm would have without the gestures, and has where `at_rest` is true."""
     chest_from_plan = around.chest_from_plan
@@ -149,26 +162,69 @@ def run_goals(
             lift = grip.shoulder / 100 * arm.scale / arm.bones.clavicle[0]
             known[frames, 0], known_weight[frames, 0] = HANGING.shrug + lift, _SHRUG_WEIGHT
 
+    aims = np.column_stack([fingers, np.zeros(len(times))])
+    for event in run:
+        hand, point_times = event.hand(arm.side)
+        for frames in _aiming(event, arm.side, times):
+            places = transformed(chest_from_plan[frames], aim_path(hand, point_times, times[frames]))
+            aims[frames] = np.column_stack([places, np.ones(len(places))])
+            towards = places - target[frames]
+            fingers[frames] = towards / (np.linalg.norm(towards, axis=1, keepdims=True) + 1e-9)
+            target_weight[frames], fingers_weight[frames] = _AIMING_WEIGHT, _AIM_WEIGHT
+
     effector = blended(spans, times, lambda grip: shapes(grip).effector)
     target, aimed = _within_reach(target, effector, arm), target_weight[:, 0] > 0
+    buried = depth_in_volumes(target[:, None], THICKNESS[-1:] * arm.scale, around.volumes)[:, 0]
+    target_weight *= np.interp(buried, *_YIELDING)[:, None]
     # The comfortable pose has a hanging elbow, and a straight wrist unless the fingers are directed.
-    hand = np.linalg.norm(effector, axis=1, keepdims=True)
-    bent = _BENT_SHARE * hand * (fingers_weight > 0)
-    known[aimed] = arm.reaching((target - bent * fingers)[aimed], (hand - bent)[aimed, 0], known[aimed])
+    length = np.linalg.norm(effector, axis=1, keepdims=True)
+    bent = _BENT_SHARE * length * (fingers_weight > 0)
+    known[aimed] = arm.reaching((target - bent * fingers)[aimed], (length - bent)[aimed, 0], known[aimed])
     return Goals(
         target=target,
         target_weight=target_weight,
         palm=palm,
         palm_weight=palm_weight,
-        fingers=fingers,
+        fingers=aims,
         fingers_weight=fingers_weight,
         known=known,
         known_weight=known_weight,
         effector=effector,
         finger_axis=blended(spans, times, lambda grip: shapes(grip).finger_axis),
-        fingertips=blended(spans, times, lambda grip: shapes(grip).fingertips),
+        hand_points=hand_points,
         other_palm=around.other_palm,
         volumes=around.volumes,
+    )
+
+
+def clearance_goals(angles: np.ndarray, around: Surroundings, hand_points: np.ndarray) -> Goals:
+    """Goals for an arm that has nothing to do but stay near these angles, and out of the body."""
+    frames = len(angles)
+    anywhere, unweighted = np.zeros((frames, 3)), np.zeros((frames, 1))
+    return Goals(
+        target=anywhere,
+        target_weight=unweighted,
+        palm=anywhere,
+        palm_weight=unweighted,
+        fingers=np.zeros((frames, 4)),
+        fingers_weight=unweighted,
+        known=angles,
+        known_weight=np.tile(_GIVE_WEIGHT, (frames, 1)),
+        effector=anywhere,
+        finger_axis=anywhere,
+        hand_points=hand_points,
+        other_palm=np.full((frames, 3), FAR_AWAY_METRES),
+        volumes=around.volumes,
+    )
+
+
+def depth_in_volumes(points: np.ndarray, thickness: np.ndarray, volumes: np.ndarray) -> np.ndarray:
+    """(T, P) metres that balls of (P,) thickness around (T, P, 3) points reach into the body; negative outside."""
+    parts = volumes.reshape(len(points), 1, -1, 5, 3)
+    radii = parts[..., 1, :] + thickness[:, None, None]
+    offsets = (parts[..., 2:, :] @ (points[:, :, None] - parts[..., 0, :])[..., None])[..., 0]
+    return ((1 - np.linalg.norm(offsets / radii, SQUARENESS, axis=-1)) * radii.min(axis=-1)).max(
+        axis=-1, initial=-np.inf
     )
 
 
@@ -178,6 +234,19 @@ def first_guess(goals: Goals) -> np.ndarray:
     position = np.interp(frames, given, np.arange(len(given)))
     position = np.floor(position) + ease(position % 1)
     return np.stack([np.interp(position, np.arange(len(given)), column[given]) for column in goals.known.T], axis=1)
+
+
+def _aiming(event: Event, side: str, times: np.ndarray) -> Iterator[slice]:
+    """The frames of each stroke that points at places, with the holds and the lifts between two such strokes."""
+    hand, point_times = event.hand(side)
+    for number, stroke in enumerate(hand.strokes):
+        if stroke.at:
+            start = point_times[number][0] if number else event.times["ready"]
+            if number == len(hand.strokes) - 1:
+                end = event.times["relax"]
+            else:
+                end = point_times[number + 1][0] if hand.strokes[number + 1].at else point_times[number][-1]
+            yield _covering(times, start, end)
 
 
 def _covering(times: np.ndarray, start: float, end: float) -> slice:

@@ -8,7 +8,6 @@ import numpy as np
 from realizer.body.rotations import matrix_from_rotvec, rotvec_from_matrix
 from realizer.body.skeleton import FINGERS, Skeleton
 from realizer.motion.arm import arm_of
-from schemas.space import sign
 
 Finger = tuple[int, int, int, int]
 """Degrees: the bend of each of three joints, and the spread towards the thumb."""
@@ -33,6 +32,7 @@ _SHAPES: dict[str, tuple[Finger, Finger, Finger, Finger, Thumb]] = {  # Index, m
     "FOUR": ((0, 0, 0, 6), (0, 0, 0, 3), (0, 0, 0, 8), (0, 0, 0, 0), (32, 40, -6, 48, 42)),
 }
 _PALM = np.array([0.0, -1.0, 0.0])
+_OUTER_FINGERS = ("index", "middle", "pinky", "thumb")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +43,6 @@ class HandShape:
     """What follows the path. This and the rest are in the arm's hand frame."""
     finger_axis: np.ndarray
     """What `fingers` directs."""
-    fingertips: np.ndarray
-    """The index fingertip."""
 
 
 @lru_cache(maxsize=256)
@@ -63,15 +61,36 @@ def hand_shape(skeleton: Skeleton, side: str, name: str) -> HandShape:
     turns.append(
         (_turn(np.array([down, 0, 0]), up * inward, along[-1] * about), _turn(hinge * middle), _turn(hinge * tip))
     )
-    rotvecs = rotvec_from_matrix(np.array(turns)).reshape(-1, 3) * arm.mirror * sign(arm.side)
+    rotvecs = arm.mirrored(rotvec_from_matrix(np.array(turns)).reshape(-1, 3))
 
     first, second, third = matrix_from_rotvec(rotvecs[:3])
     knuckle, proximal, medial = skeleton.offsets[joints.fingers["index"]]
     finger = first @ (proximal + second @ (medial + third @ skeleton.fingertip_offset(arm.side)))
     fingertip = arm.in_hand_frame(knuckle + finger)
     if name == "POINT":
-        return HandShape(rotvecs, fingertip, arm.in_hand_frame(finger / np.linalg.norm(finger)), fingertip)
-    return HandShape(rotvecs, arm.in_hand_frame(skeleton.palm_offset(arm.side)), np.array([1.0, 0, 0]), fingertip)
+        return HandShape(rotvecs, fingertip, arm.in_hand_frame(finger / np.linalg.norm(finger)))
+    return HandShape(rotvecs, arm.in_hand_frame(skeleton.palm_offset(arm.side)), np.array([1.0, 0, 0]))
+
+
+@lru_cache(maxsize=16)
+def curling(skeleton: Skeleton, side: str) -> np.ndarray:
+    """(15, 3) what, added to a hand's rotations, closes it by as much as lies between open and relaxed."""
+    return hand_shape(skeleton, side, "RELAXED").rotvecs - hand_shape(skeleton, side, "OPEN").rotvecs
+
+
+def hand_points(rotvecs: np.ndarray, skeleton: Skeleton, side: str) -> np.ndarray:
+    """(T, 18) the two outer knuckles and the tips of `_OUTER_FINGERS` in the hand's frame, for (T, 15, 3) rotations."""
+    joints, outer = skeleton.roles.sides[side], [FINGERS.index(finger) for finger in _OUTER_FINGERS]
+    offsets = skeleton.offsets[joints.hand].reshape(len(FINGERS), 3, 3)[outer]
+    turns = matrix_from_rotvec(rotvecs.reshape(len(rotvecs), len(FINGERS), 3, 3)[:, outer])
+    # Each last bone is taken to be as long as the index finger's.
+    tips = offsets[:, 2] / np.linalg.norm(offsets[:, 2], axis=1, keepdims=True)
+    tips = tips * np.linalg.norm(skeleton.fingertip_offset(side))
+    for joint in (2, 1, 0):
+        tips = offsets[:, joint] + (turns[:, :, joint] @ tips[..., None])[..., 0]
+    outer_knuckles = skeleton.offsets[[joints.fingers[finger][0] for finger in ("index", "pinky")]]
+    knuckles = np.broadcast_to(outer_knuckles, (len(rotvecs), 2, 3))
+    return arm_of(skeleton, side).in_hand_frame(np.hstack([knuckles, tips])).reshape(len(rotvecs), -1)
 
 
 def _turn(*rotvecs: np.ndarray) -> np.ndarray:

@@ -7,16 +7,14 @@ import numpy as np
 from jax import Array
 
 from realizer.motion.arm import LOWER, SHOULDER_FRAME, UPPER, Bones
-from realizer.motion.goals import Goals
+from realizer.motion.goals import SQUARENESS, THICKNESS, Goals
 
 DERIVATIVE_WEIGHTS = (0.05, 1.5, 12.0)
 """Of the angles' first, second and third differences. This is the only objective that couples frames."""
 
 _LIMIT_WEIGHT = 20.0
-_THICKNESS = np.array([0.02, 0.045, 0.035, 0.03, 0.02, 0.01])
-"""Metres from the bone to the skin at each of `Limb.probes`."""
-_FIRMNESS = np.array([30.0, 40.0, 80.0, 200.0, 250.0, 250.0])
-"""Their weights. Those of the hand outweigh its target."""
+_FIRMNESS = np.array([30.0, 40.0, 80.0, 200.0, 250.0, 250.0, 250.0, 250.0, 250.0, 250.0])
+"""The weight of each of `Limb.probes`. Those of the hand outweigh its target."""
 _LIMIT_SOFTNESS_RADIANS, _SKIN_SOFTNESS_METRES = 0.2, 0.015
 _PALMS_APART_METRES, _PALMS_APART_WEIGHT = 0.075, 15.0
 """Palms keep a hand's width apart where they are free to."""
@@ -49,7 +47,7 @@ class Limb(NamedTuple):
     effector: Array
     palm: Array
     probes: Array
-    """(6, 3) the upper arm, the elbow, the forearm, the wrist, the knuckles and the fingertips."""
+    """(10, 3) the upper arm, the elbow, the forearm, the wrist, and the points of the hand."""
 
 
 def forward(angles: Array, goals: Goals, bones: Bones) -> Limb:
@@ -62,8 +60,9 @@ def forward(angles: Array, goals: Goals, bones: Bones) -> Limb:
     elbow = bones.collar + collar.apply(bones.clavicle) + upper.x * bones.lengths[0]
     wrist = elbow + forearm.x * bones.lengths[1]
     knuckles = wrist + hand.x * bones.lengths[2]
-    biceps, fingertip = elbow - upper.x * bones.lengths[0] / 3, wrist + hand.apply(goals.fingertips)
-    probes = jnp.stack([biceps, elbow, (elbow + wrist) / 2, wrist, knuckles, fingertip])
+    biceps = elbow - upper.x * bones.lengths[0] / 3
+    on_hand = wrist + hand.apply(goals.hand_points.reshape(-1, 3).T[..., None])
+    probes = jnp.vstack([biceps, elbow, (elbow + wrist) / 2, wrist, on_hand])
     return Limb(hand, wrist + hand.apply(goals.effector), (wrist + knuckles) / 2, probes)
 
 
@@ -78,19 +77,22 @@ def known_pose(angles: Array, goals: Goals) -> Array:
 def direction(limb: Limb, goals: Goals) -> Array:
     """Differences of unit vectors: the paper's arccos has an infinite gradient at the goal."""
     palm = goals.palm_weight * (-limb.hand.y - goals.palm)
-    return jnp.concatenate([palm, goals.fingers_weight * (limb.hand.apply(goals.finger_axis) - goals.fingers)])
+    towards = goals.fingers[:3] - goals.fingers[3] * limb.effector
+    fingers = goals.fingers_weight * (limb.hand.apply(goals.finger_axis) - towards / _length(towards))
+    return jnp.concatenate([palm, fingers])
 
 
 def joint_limits(angles: Array) -> Array:
     return _LIMIT_WEIGHT * _excess(jnp.maximum(angles - UPPER, LOWER - angles), _LIMIT_SOFTNESS_RADIANS)
 
 
-def keep_out(limb: Limb, goals: Goals) -> Array:
+def keep_out(limb: Limb, goals: Goals, bones: Bones) -> Array:
     """How deep each probe is in the body, and how near the palm is to the other palm."""
     centres, radii, *axes = goals.volumes.reshape(-1, 5, 3).swapaxes(0, 1)
-    radii = radii + _THICKNESS[:, None, None]
+    radii = radii + bones.scale * THICKNESS[:, None, None]
     offsets = limb.probes[:, None] - centres
-    relative = _length(jnp.stack([(offsets * axis).sum(axis=-1) for axis in axes], axis=-1) / radii)
+    local = jnp.stack([(offsets * axis).sum(axis=-1) for axis in axes], axis=-1) / radii
+    relative = ((jnp.abs(local) ** SQUARENESS).sum(axis=-1) + 1e-10) ** (1 / SQUARENESS)
     body = _excess((1 - relative) * radii.min(axis=-1), _SKIN_SOFTNESS_METRES).sum(axis=1)
     gap = _length(limb.palm - goals.other_palm)
     near = _PALMS_APART_WEIGHT * _excess(_PALMS_APART_METRES - gap, _SKIN_SOFTNESS_METRES)
@@ -102,7 +104,7 @@ def residuals(angles: Array, goals: Goals, bones: Bones) -> Array:
     """Every objective of one frame."""
     limb = forward(angles, goals, bones)
     terms = (distance(limb, goals), known_pose(angles, goals), direction(limb, goals))
-    return jnp.concatenate([*terms, joint_limits(angles), keep_out(limb, goals)])
+    return jnp.concatenate([*terms, joint_limits(angles), keep_out(limb, goals, bones)])
 
 
 def derivatives(angles: Any) -> list[Any]:

@@ -1,10 +1,12 @@
 """Where a hand should be at each moment of a gesture, in the plan's space."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from realizer.motion.curves import ease, ramp
+from realizer.schedule import Event
 from schemas import Hand, Stroke
 from schemas.pace import SAME_POINT, travel_seconds
 
@@ -12,24 +14,48 @@ _LIFT = np.array([0.0, 0.05, -0.3])
 """How a hand bows away from the drawing between two strokes, as a share of their distance."""
 _MAX_LIFT_SPAN = 18.0
 _RUN_UP_SECONDS = 0.4
+_UNHURRIED = 1.25
+"""With time to spare, a lift takes this many times its natural length."""
+_CORNER_MARGIN = 0.1
+"""A loop's first point is a corner if the cosine of its turn is this much less than every other."""
 
 
 def lifts(hand: Hand, times: list[list[float]]) -> list[tuple[float, float]]:
     """When the hand leaves each stroke and reaches the next. With time to spare, it waits where it is."""
     return [
-        (max(before[-1], after[0] - 1.25 * travel_seconds(last.points[-1], stroke.points[0])), after[0])
+        (max(before[-1], after[0] - _UNHURRIED * travel_seconds(last.points[-1], stroke.points[0])), after[0])
         for (last, stroke), (before, after) in zip(pairwise(hand.strokes), pairwise(times), strict=True)
     ]
 
 
 def hand_path(hand: Hand, point_times: list[list[float]], times: np.ndarray) -> np.ndarray:
     """(T, 3). The hand waits at its first point beforehand, and at its last afterwards."""
-    path = stroke_path(hand.strokes[0], point_times[0], times)
-    for index, (leaves, arrives) in enumerate(lifts(hand, point_times), start=1):
-        jump = np.subtract(hand.strokes[index].points[0], hand.strokes[index - 1].points[-1])
-        share = ramp(times, leaves, arrives)[:, None]
-        path += stroke_path(hand.strokes[index], point_times[index], times) - hand.strokes[index].points[0]
-        path += jump * share + _LIFT * min(float(np.linalg.norm(jump)), _MAX_LIFT_SPAN) * 4 * share * (1 - share)
+    return _path(hand.strokes, lifts(hand, point_times), point_times, times, _LIFT)
+
+
+def points_at_places(event: Event) -> bool:
+    return bool(event.form and any(stroke.at for hand in event.form.hands for stroke in hand.strokes))
+
+
+def aim_path(hand: Hand, point_times: list[list[float]], times: np.ndarray) -> np.ndarray:
+    """(T, 3) the place that the hand points at. A stroke that names none stands for its own points."""
+    strokes = tuple(replace(stroke, points=stroke.at or stroke.points) for stroke in hand.strokes)
+    return _path(strokes, lifts(hand, point_times), point_times, times, lift=np.zeros(3))
+
+
+def _path(
+    strokes: tuple[Stroke, ...],
+    passages: list[tuple[float, float]],
+    point_times: list[list[float]],
+    times: np.ndarray,
+    lift: np.ndarray,
+) -> np.ndarray:
+    path = stroke_path(strokes[0], point_times[0], times)
+    for (last, stroke), own_times, passage in zip(pairwise(strokes), point_times[1:], passages, strict=True):
+        jump = np.subtract(stroke.points[0], last.points[-1])
+        share = ramp(times, *passage)[:, None]
+        path += stroke_path(stroke, own_times, times) - stroke.points[0]
+        path += jump * share + lift * min(float(np.linalg.norm(jump)), _MAX_LIFT_SPAN) * 4 * share * (1 - share)
     return path
 
 
@@ -56,7 +82,10 @@ def _curve(points: np.ndarray, knots: np.ndarray, times: np.ndarray) -> np.ndarr
     headings = edges / lengths[:, None]
     straightness = (headings * np.roll(headings, 1, axis=0)).sum(axis=1)
     # A loop closes smoothly, unless it begins at its one sharp corner, as a heart does.
-    loops = np.linalg.norm(points[0] - points[-1]) < SAME_POINT and straightness[0] > straightness[1:].min() - 0.1
+    loops = (
+        np.linalg.norm(points[0] - points[-1]) < SAME_POINT
+        and straightness[0] > straightness[1:].min() - _CORNER_MARGIN
+    )
     if loops:
         points = np.vstack([points[:-1], points[0]])
     shape = CubicSpline(along, points, bc_type="periodic" if loops else "natural")

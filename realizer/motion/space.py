@@ -10,14 +10,21 @@ from realizer.body.skeleton import Skeleton
 def world_from_plan(skeleton: Skeleton, clip: Clip) -> np.ndarray:
     """(T, 4, 4) from the plan's centimetres to world metres.
 
-    The space follows the root's place and heading. It ignores the root's tilt, which a captured spine undoes.
+    The space stands where the figure stands, and does not sway or tilt with its hips.
     """
-    left = matrix_from_rotvec(clip.poses[:, skeleton.roles.pelvis])[:, :, 0]
-    heading = matrix_from_rotvec(np.arctan2(-left[:, 2], left[:, 0])[:, None] * np.array([0.0, 1.0, 0.0]))
-    transforms = np.tile(np.eye(4), (len(left), 1, 1))
+    standpoint = root_standpoint(clip, skeleton) if clip.standpoint is None else clip.standpoint
+    heading = matrix_from_rotvec(np.outer(standpoint[:, 3], (0, 1, 0)))
+    transforms = np.tile(np.eye(4), (len(heading), 1, 1))
     transforms[:, :3, :3] = heading * skeleton.scale / 100
-    transforms[:, :3, 3] = skeleton.rest[0] + clip.trans + heading @ (skeleton.shoulder_midpoint - skeleton.rest[0])
+    pelvis = skeleton.rest[skeleton.roles.pelvis]
+    transforms[:, :3, 3] = pelvis + standpoint[:, :3] + heading @ (skeleton.shoulder_midpoint - pelvis)
     return transforms
+
+
+def root_standpoint(clip: Clip, skeleton: Skeleton) -> np.ndarray:
+    """(T, 4) the root's own place and heading."""
+    left = matrix_from_rotvec(clip.poses[:, skeleton.roles.pelvis])[:, :, 0]
+    return np.column_stack([clip.trans, np.unwrap(np.arctan2(-left[:, 2], left[:, 0]))])
 
 
 def transformed(transforms: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -8,12 +8,16 @@ from realizer.body.clip import Clip
 from realizer.body.rotations import blend
 from realizer.motion.base import fitted, on_skeleton
 from realizer.motion.context import Context
-from realizer.motion.space import between_feet
+from realizer.motion.curves import frames_within, plateau, smoothed
+from realizer.motion.space import between_feet, root_standpoint
 from realizer.motion.voice import speaking
 
 _BEAT_SHARE = 0.75
 """One part idle to three parts beat."""
 _GRACE_SECONDS, _FADE_SECONDS = 0.5, 2.0
+_SWAY_RANGE = np.array([0.16, 0.12, 0.16, 0.5])
+"""Metres along each axis, and radians of heading, that an arm can make up for."""
+_FOLLOW_SECONDS = 0.15
 
 
 def blank_like(base: Clip, blank: Clip) -> Clip:
@@ -39,3 +43,23 @@ def lay_base_clip(clip: Clip, context: Context) -> None:
     if context.settings.pin_root:
         ankles = skeleton.rest[[side.ankle for side in context.roles.sides.values()]].mean(axis=0)
         clip.trans[:] += ankles - (0, skeleton.floor, 0) - between_feet(clip, skeleton)
+    assert clip.standpoint is not None
+    clip.standpoint[:] = root_standpoint(clip, skeleton)
+    _hold_plan_space(clip.standpoint, context)
+
+
+def _hold_plan_space(standpoint: np.ndarray, context: Context) -> None:
+    """While the hands show something, the plan's space stands still. It follows only a figure that walks or turns."""
+    spans: list[list[float]] = []
+    for start, ready, relax, end in sorted(event.envelope for event in context.gestures):
+        if spans and start < spans[-1][-1]:
+            spans[-1][1:] = min(ready, spans[-1][1]), max(relax, spans[-1][2]), max(end, spans[-1][3])
+        else:
+            spans.append([start, ready, relax, end])
+    for envelope in spans:
+        frames = frames_within(context.times, envelope[0], envelope[-1])
+        share = plateau(context.times[frames], *envelope)
+        if share.any():
+            sway = standpoint[frames] - np.average(standpoint[frames], axis=0, weights=share)
+            walk = smoothed(sway - np.clip(sway, -_SWAY_RANGE, _SWAY_RANGE), _FOLLOW_SECONDS)
+            standpoint[frames] -= (sway - walk) * share[:, None]

@@ -1,5 +1,8 @@
 """Turning the eyes, the head and the spine to look at something. Directions are pitch and yaw, in radians."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +11,7 @@ from realizer.body.clip import Clip
 from realizer.lexicon.targets import TARGETS
 from realizer.motion.context import Context
 from realizer.motion.curves import frames_within, plateau, smoothed
-from realizer.motion.paths import hand_path
+from realizer.motion.paths import aim_path, hand_path, points_at_places
 from realizer.motion.shifts import influences
 from realizer.motion.space import transformed, world_from_plan
 from realizer.schedule.timeline import Event
@@ -28,7 +31,17 @@ _INFLUENCES = {
     "SHOULDER": _Shares(head=0.85, spine=0.2),
     "WAIST": _Shares(head=0.9, spine=0.4),
     "WHOLE": _Shares(head=0.95, spine=0.55),
+    "PRESENTING": _Shares(head=0.78, spine=0.42),
 }
+"""The last is for a figure that points at a place."""
+_PELVIS_SHARE = 0.35
+"""Of the trunk's turn to one side, what a standing figure makes with its hips."""
+_LOOK_LEAD_SECONDS, _LOOK_SECONDS, _LOOK_BACK_SECONDS = 0.15, 1.1, 0.7
+"""The look is at a place before the finger is, stays at most this long on one that is held, and goes back."""
+_TURN_BACK_SECONDS = 1.1
+_PRESENTING_RANGE = np.array([0.35, 1.1])
+"""The head of a figure that points turns no further, so that the listener still sees its face."""
+_PRESENTING_PITCH_SHARE = 0.3
 _GLANCE_SHARE = 0.7
 """The head turns less for a glance at the hands."""
 _EYES_LEAD = 2.5
@@ -48,6 +61,10 @@ def add_gaze(clip: Clip, context: Context) -> None:
     eyes, head, spine = _directions(context, origin)
     spine = np.clip(spine, -_SPINE_RANGE, _SPINE_RANGE)
     neck = np.clip(head - spine, -_HEAD_RANGE, _HEAD_RANGE)
+    if context.settings.base is None:
+        hips = _PELVIS_SHARE * context.signals.get("standing", 1) * spine[:, 1]
+        clip.poses[:, roles.pelvis, 1] += hips
+        spine[:, 1] -= hips
     clip.poses[:, roles.spine, :2] += spine[:, None] / len(roles.spine)
     clip.poses[:, roles.neck, :2] += neck * _NECK_SHARES
     clip.poses[:, roles.head, :2] += neck * (1 - _NECK_SHARES)
@@ -63,22 +80,52 @@ def _directions(context: Context, origin: np.ndarray) -> tuple[np.ndarray, np.nd
     looks = [event for event in context.events if isinstance(event.behavior, Gaze | HeadDirectionShift)]
     hands = _hands(context) if any(event.target is None for event in looks) else np.zeros((len(times), 3))
     directions = {channel: np.zeros((len(times), 2)) for channel in ("eyes", "head", "spine")}
+    pointings = list(filter(points_at_places, context.gestures))
     for channel, direction in directions.items():
-        for event, frames, share in influences(looks, channel, times):
-            wanted = _pitch_yaw((hands[frames] if event.target is None else np.array([event.target])) - origin)
+        for event, frames, share in influences([*_looks_for(pointings, channel), *looks], channel, times):
+            if event.form:
+                places = smoothed(_aim(event, times[frames]), _PURSUIT_SECONDS)
+            else:
+                places = hands[frames] if event.target is None else np.array([event.target])
+            wanted = _pitch_yaw(places - origin)
             if isinstance(event.behavior, Gaze):
                 wanted = (wanted + _offset(event.behavior)) * _part_of_turn(event, event.behavior, channel)
+            if event.form and channel == "head":
+                wanted = np.clip(wanted, -_PRESENTING_RANGE, _PRESENTING_RANGE)
             pace = _EYES_LEAD if channel == "eyes" else 1
             direction[frames] += (wanted - direction[frames]) * np.minimum(pace * share, 1)[:, None]
     return directions["eyes"], directions["head"], directions["spine"]
 
 
-def _part_of_turn(event: Event, gaze: Gaze, channel: str) -> float:
+def _looks_for(pointings: list[Event], channel: str) -> Iterator[Event]:
+    """The eyes and the head look at a place and back at the listener. The trunk stays turned as long as the arm."""
+    for event, following in zip_longest(pointings, pointings[1:]):
+        start, ready, relax, _ = event.envelope
+        if channel == "spine":
+            if following and following.envelope[0] < relax + _TURN_BACK_SECONDS:
+                relax = max(relax, following.times["ready"])
+            times = (start, ready, relax, min(relax + _TURN_BACK_SECONDS, max(event.end, relax + _LOOK_BACK_SECONDS)))
+        else:
+            hand, point_times = event.hand(event.sides[0])
+            arrived = point_times[-1][0 if len(hand.strokes[-1].points) == 1 else -1]
+            relax = min(relax, arrived + _LOOK_SECONDS)
+            times = (start, ready - _LOOK_LEAD_SECONDS, relax, relax + _LOOK_BACK_SECONDS)
+        gaze = Gaze(id=event.behavior.id, influence="PRESENTING")
+        yield replace(event, behavior=gaze, times=dict(zip(gaze.points, times, strict=True)))
+
+
+def _aim(event: Event, times: np.ndarray) -> np.ndarray:
+    """(T, 3) between the places that an event's hands point at."""
+    hands = (event.hand(side) for side in event.sides)
+    return np.mean([aim_path(hand, own, times) for hand, own in hands if any(s.at for s in hand.strokes)], axis=0)
+
+
+def _part_of_turn(event: Event, gaze: Gaze, channel: str) -> float | np.ndarray:
     if channel == "eyes":
         return 1.0
     shares = _INFLUENCES[gaze.influence or "HEAD"]
     if channel == "spine":
-        return shares.spine
+        return shares.spine * np.array([_PRESENTING_PITCH_SHARE if event.form else 1.0, 1.0])
     return shares.head * (_GLANCE_SHARE if event.target is None and not gaze.influence else 1.0)
 
 

@@ -3,6 +3,7 @@
 The difference between that pose and the new clip's own first frame is added to the clip, and fades.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -42,8 +43,12 @@ def join_body(clip: Clip, context: Context) -> None:
 
     _join_joints(clip, before, [i for i in range(clip.poses.shape[1]) if i not in apart], seconds_for(roles.head))
     _join_values(clip.trans, before.trans, seconds_for(roles.head))
+    assert clip.standpoint is not None and before.standpoint is not None
+    whole_turns = np.round((before.standpoint[-1, 3] - clip.standpoint[0, 3]) / math.tau) * math.tau
+    _join_values(clip.standpoint, before.standpoint - (0, 0, 0, whole_turns), seconds_for(roles.head))
+    under_way = list(filter(context.is_solved, context.handover.events))
     for side, joints in arms.items():
-        if not any(side in event.sides and event.envelope[0] < 0 for event in context.handover.events):
+        if not any(side in event.sides and event.envelope[0] < 0 for event in under_way):
             _join_joints(clip, before, joints, seconds_for(roles.sides[side].wrist))
     _join_joints(clip, before, face, _FACE_SECONDS)
     _join_face(clip, before, _FACE_SECONDS)

@@ -94,6 +94,8 @@ def test_a_clip_has_all_five_times_and_reads_back_to_our_hands(files, reader, ta
     for side in event.sides:
         parts = ("elbow", "wrist", "index3", "thumb3", "pinky3")
         ours = reader.joints(parts, side, event.start + keys) + (rest[16] + rest[17]) / 2 - rest[0]
+        clip = talk.clip.sampled(event.start + keys, 30)
+        ours -= 100 * (clip.trans - clip.standpoint[:, :3])[:, None]  # The character's own hips stay where they are.
         read = np.stack([places[f"{side[0].lower()}_{part}"] for part in parts], axis=1)
         assert np.linalg.norm(read - ours, axis=2).max() < 1  # Centimetres: the hips' sway is left to the spine.
 

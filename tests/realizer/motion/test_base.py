@@ -36,7 +36,7 @@ def saved(tmp_path):
     return save
 
 
-def test_a_gesture_travels_with_the_root_and_the_rest_of_the_clip_is_kept(saved, bml):
+def test_a_drawing_keeps_its_shape_over_a_swaying_clip_and_the_rest_of_the_clip_is_kept(saved, bml):
     realizer, data = Realizer(base=saved(arrays())), arrays()
     performance = realizer.realize(bml(bml.gesture('id="g" ready="2" strokeEnd="4"', bml.hand("-10,0,44 -30,0,44"))))
     clip, (trail,) = performance.clip, performance.trails
@@ -44,13 +44,26 @@ def test_a_gesture_travels_with_the_root_and_the_rest_of_the_clip_is_kept(saved,
     assert clip.trans == pytest.approx(data["trans"][: len(clip.poses)], abs=1e-6)
     corner = transformed(world_from_plan(realizer.figure.skeleton, clip), np.array([-30, 0, 44]))[120]
     assert trail.points[-1] == pytest.approx(corner, abs=0.003)
+    chord = trail.points[-1] - trail.points[0]
+    assert np.linalg.norm(chord) == pytest.approx(0.2, abs=0.003)
+    assert np.linalg.norm(np.cross(trail.points - trail.points[0], chord / 0.2), axis=1).max() < 0.003
     assert np.abs(np.diff(clip.poses, 2, axis=0)).max() < 0.04
+
+
+def test_a_drawing_goes_along_with_a_clip_that_walks(saved, bml):
+    data = arrays()
+    data["trans"][:, 0] *= 8
+    plan = bml(bml.gesture('id="g" ready="2" strokeEnd="4"', bml.hand("-10,0,44 -30,0,44")))
+    assert not Realizer(base=saved(data)).realize(plan).problems
 
 
 def test_the_idle_blend_the_voice_gate_and_the_plans_beats(saved, bml):
     speech = '<speech id="s" start="2"><text>Good <sync id="m"/>morning to you.</text></speech>'
     plan = bml(speech + '<gesture id="g" lexeme="BEAT" strokeStart="s:m"/><wait id="w" duration="7.5"/>')
-    performance, idle = Realizer(base=saved(arrays())).realize(plan), Realizer().realize(bml('<wait duration="7.5"/>'))
+    performance, idle = (
+        Realizer(base=saved(arrays())).realize(plan),
+        Realizer(energy=0).realize(bml('<wait duration="7.5"/>')),
+    )
     base = arrays()["poses"].reshape(-1, 55, 3)[: len(idle.clip.poses)]
     rest, full, mixed = (Rotation.from_rotvec(p[:, ELBOW]) for p in (idle.clip.poses, base, performance.clip.poses))
     share = (rest.inv() * mixed).magnitude() / (rest.inv() * full).magnitude()

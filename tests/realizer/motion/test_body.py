@@ -5,14 +5,13 @@ import pytest
 
 from realizer.body.skeleton import JOINT
 from realizer.lexicon import POSES
-from schemas.space import intrusion
 
 FORWARD = (0, 0, 1)
 
 
 def test_the_figure_breathes_and_keeps_its_feet(see):
     seen = see('<wait id="w" duration="8"/>')
-    assert 0.2 < np.ptp(seen.joint("Neck"), axis=0).max() < 3
+    assert 0.2 < np.ptp(seen.joint("Neck"), axis=0).max() < 6
     assert np.ptp(seen.joint("L_Ankle"), axis=0).max() < 1e-3
 
 
@@ -43,12 +42,12 @@ def test_a_glance_follows_the_hands(see):
 
 
 @pytest.mark.parametrize("pose", POSES)
-def test_no_pose_puts_a_hand_in_the_body_even_under_a_gesture(see, pose):
+def test_no_pose_puts_a_hand_in_the_body_even_under_a_gesture(see, pose, depth_in_mesh):
     shift = f'<postureShift id="p" end="1.5"><pose part="WHOLEBODY" lexeme="{pose}"/></postureShift>'
     seen = see(shift + '<gesture id="g" lexeme="STOP" start="2"/>')
     assert not seen.problems
     assert np.abs(np.diff(seen.palm(), axis=0)).max() < 7
-    assert "LEAN" in pose or max(intrusion(tuple(point)) for side in "LR" for point in seen.palm(side)) < 0
+    assert depth_in_mesh(seen.performance, every=6) < 0.3
 
 
 def test_sitting_lowers_the_pelvis_and_leaves_the_feet_on_the_floor(realizer, bml):

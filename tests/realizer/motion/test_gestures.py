@@ -9,7 +9,6 @@ from realizer.body.skeleton import JOINT
 from realizer.lexicon import Lexicon
 from realizer.lexicon.targets import TARGETS
 from schemas.form import HAND_SHAPES
-from schemas.space import intrusion
 
 PHASES = 'id="g" start="0.5" ready="1.5" strokeStart="1.7" strokeEnd="4.2" relax="4.5" end="5.5"'
 
@@ -106,9 +105,9 @@ def test_an_unreachable_point_gets_the_nearest_pose_and_an_honest_warning(see, b
     assert "cm beyond the right hand's reach" in message
 
 
-def test_hands_stay_out_of_the_body_and_of_each_other(see, bml):
+def test_hands_stay_out_of_the_body_and_of_each_other(see, bml, depth_in_mesh):
     through = see(bml.gesture(PHASES, bml.hand("-30,-20,12 0,-20,12 12,-20,22", grip='shape="FLAT"')))
-    assert max(intrusion(tuple(point)) for point in through.palm()) < 0
+    assert depth_in_mesh(through.performance) < 0.5
     assert "inside the body" in through.problems[0]
     hands = "".join(bml.hand("0,-15,35", side=side, grip='shape="FLAT" palm="IN"') for side in ("LEFT", "RIGHT"))
     meeting = see(bml.gesture(PHASES, hands))

@@ -8,6 +8,7 @@ from realizer.body.skeleton import JOINT
 from realizer.motion import banded
 from realizer.motion.arm import LOWER, UPPER, arm_of
 from realizer.motion.goals import Goals
+from realizer.motion.hand_shapes import hand_points, hand_shape
 from realizer.motion.objectives import DERIVATIVE_WEIGHTS, forward, residuals
 
 SHORT = 'id="g" start="0" ready="0.7" strokeEnd="1.2" end="1.9"'
@@ -28,8 +29,14 @@ def test_the_solvers_arm_is_the_skeletons_and_its_angles_can_be_read_back(realiz
     poses = np.zeros((20, 55, 3))
     poses[:, arm.joints] = arm.as_rotvecs(angles)
     positions = (skeleton.forward(poses, np.zeros(3))[1] - skeleton.shoulder_midpoint) * arm.mirror
-    probes = jax.vmap(forward, (0, None, None))(angles, Goals(*(field[0] for field in goals)), arm.bones).probes
-    joints = [JOINT[f"{side.lower()}_{name}"] for name in ("elbow", "wrist", "middle1")]
+    fingers = poses[:, skeleton.roles.sides[side].hand] = hand_shape(skeleton, side, "PINCH").rotvecs
+    frame = Goals(*(field[0] for field in goals))._replace(hand_points=hand_points(fingers[None], skeleton, side)[0])
+    probes = jax.vmap(forward, (0, None, None))(angles, frame, arm.bones).probes
+    rotations, places = skeleton.forward(poses, -skeleton.shoulder_midpoint)
+    last = JOINT[f"{side.lower()}_index3"]
+    tip = (places[:, last] + rotations[:, last] @ skeleton.fingertip_offset(side)) * arm.mirror
+    assert np.array(probes)[:, 6] == pytest.approx(tip, abs=0.002)
+    joints = [JOINT[f"{side.lower()}_{name}"] for name in ("elbow", "wrist", "index1")]
     assert np.array(probes)[:, [1, 3, 4]] == pytest.approx(positions[:, joints], abs=1e-5)
     assert arm.from_rotvecs(poses[:, arm.joints]) == pytest.approx(angles, abs=1e-6)
 
