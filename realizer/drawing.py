@@ -16,6 +16,7 @@ from schemas import Gesture, Plan, Problem, Stroke, WarningType
 from schemas.pace import TRAJECTORY_LEXEMES
 
 _SAMPLES_PER_SECOND = 120
+_MOULDING_SHAPES = ("CUP", "FLAT")
 _NOTICEABLE_METRES = 0.02
 _NOTICEABLE_DEGREES = 10
 
@@ -30,11 +31,13 @@ class Drawing:
         """One for each moving stroke of a gesture that draws."""
         trails = []
         for event, side, stroke, times, effector in self._strokes():
-            gesture = event.behavior
-            draws = isinstance(gesture, Gesture) and (gesture.lexeme in TRAJECTORY_LEXEMES)
-            if draws and len(stroke.points) > 1:
+            lexeme = event.behavior.lexeme if isinstance(event.behavior, Gesture) else None
+            if lexeme in TRAJECTORY_LEXEMES and len(stroke.points) > 1:
                 fine = np.linspace(times[0], times[-1], 2 + round((times[-1] - times[0]) * _SAMPLES_PER_SECOND))
-                trails.append(Trail(event.id, side, fine, cubic(effector, fine * self._clip.fps)))
+                frames, fingers = fine * self._clip.fps, None
+                if event.hand(side)[0].grip(stroke).shape in _MOULDING_SHAPES and lexeme == "TRACE":
+                    fingers = cubic(self._positions[:, self._skeleton.roles.sides[side].fingers["middle"][1]], frames)
+                trails.append(Trail(event.id, side, fine, cubic(effector, frames), fingers))
         return tuple(trails)
 
     def misses(self, plan: Plan) -> Iterator[Problem]:
