@@ -7,12 +7,13 @@ from pathlib import Path
 from bml_support.command import report
 from bml_support.picture import Picture
 from planner.llm import ChatModel
-from planner.scene import detectors
+from planner.scene import detectors, networks
 from planner.scene.annotations import Annotated, Annotation, fit_to, parse_box
 from planner.scene.coco import read_coco
-from planner.scene.detected import Detected, cut_out
+from planner.scene.detected import Detected
 from planner.scene.inventory import name_things
 from planner.scene.scene import Scene
+from planner.scene.segmenter import cut_out
 from planner.scene.source import Source
 
 
@@ -55,8 +56,9 @@ class SceneAnalyzer:
 
 
 def download() -> None:
-    """Fetch the models of the default detector. Loading them is what shows that no file is missing."""
-    from planner.scene import segmenter
+    """Fetch and convert the models of the default detector, and fetch the one that names what a picture shows."""
+    for job in (*detectors.JOBS["compact"], "sam"):
+        networks.ensure_converted(job)
+    from planner.scene import vlm
 
-    for model in (*detectors.module("compact").MODELS, segmenter):
-        model.load()
+    vlm.load()  # Loading it is what shows that no file is missing.

@@ -88,7 +88,8 @@ def _read_json(path: Path) -> Entry:
     try:
         document = json.loads(read_text(path, MAX_BYTES), strict=False)
     except json.JSONDecodeError as error:
-        raise InputError(f"this is not JSON: {error.msg}", path, error.lineno) from error
+        cause = f"this is not JSON: {error.msg}" if error.doc.strip() else "the file is empty"
+        raise InputError(cause, path, error.lineno) from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not JSON: {error}", path) from error
     if not isinstance(document, dict) or "images" not in document:

@@ -1,17 +1,30 @@
 """The things that a detector finds, with their masks. No model is loaded while the cache has the answers."""
 
+import shlex
+
 import numpy as np
 
-from bml_support.cache import Arrays, cached
+from bml_support.cache import cached
 from bml_support.models import model_identity
 from bml_support.picture import Picture
-from planner.scene import detectors
-from planner.scene.boxes import Floats, share_inside
+from planner.language.nouns import usual_name
+from planner.scene import detectors, segmenter
+from planner.scene.boxes import Detections, Floats, intersections, overlaps
+from planner.scene.classes import coco_classes
+from planner.scene.detectors.search import Search
 from planner.scene.source import Finding, Query
 from planner.scene.thing import Box, Mask, Thing
 
-VERSION = 4
-"""Raise it with any change to what the analysis finds."""
+VERSION = 5
+"""Raise it with any change to what the detectors find."""
+CERTAIN = 0.5
+"""A thing is shown if it is more likely right than not."""
+POSSIBLE = 0.2
+"""From here up to `CERTAIN`, a notice tells of the doubt."""
+SAME_THING = 0.7
+"""Two boxes of a noun with this intersection over union are one thing."""
+PIECE_SHARE = 0.3
+"""A piece of a plural's mask is an instance if it has this share of the largest piece's area."""
 
 
 class Detected:
@@ -19,51 +32,82 @@ class Detected:
 
     def __init__(self, picture: Picture, detector: str) -> None:
         self._picture, self._detector = picture, detector
+        self._size = np.tile(picture.size, 2)
         self._things: dict[str, list[Thing]] = {}
 
     def prepare(self) -> None:
-        from planner.scene import segmenter
-
-        for model in (*detectors.module(self._detector).MODELS, segmenter):
-            model.look(self._picture)
+        detectors.module(self._detector).prepare(self._picture)
+        segmenter.prepare(self._picture)
 
     def look_for(self, query: Query) -> Finding:
-        if query.noun not in self._things:
-            self._things[query.noun] = self._detect(query.noun)
-        things = self._things[query.noun]
-        return Finding([one for one in things if not query.whole or share_inside(one.box, query.whole.box) > 0.5])
+        whole = tuple(np.divide(query.whole.box, self._size).tolist()) if query.whole else None
+        search = Search(query.noun, whole, query.plural, query.description, query.rivals)
+        found = self._detect(search)
+        if whole and _certainty(found) < CERTAIN:
+            found = max(found, self._belongings(search), key=_certainty)
+        if _certainty(found) < CERTAIN and (usual := usual_name(query.noun)) != query.noun:
+            found = max(found, self._detect(search._replace(noun=usual)), key=_certainty)
+        if _certainty(found) < CERTAIN:
+            return Finding(doubt=self._doubt(query.noun, found.boxes[0]) if _certainty(found) >= POSSIBLE else "")
+        things = self._as_things(query.noun, found)
+        return Finding(self._split(things[0]) if query.plural and len(things) == 1 else things)
 
     def things_at(self, box: Box) -> list[Thing]:
-        return [one for things in self._things.values() for one in things if share_inside(one.box, box) > 0]
+        place = np.array([box]) / self._size
+        for noun, found in detectors.module(self._detector).unasked(self._picture).items():
+            self._as_things(noun, found.pick(intersections(found.boxes, place)[:, 0] > 0))
+        known = [thing for things in self._things.values() for thing in things]
+        return [thing for thing in known if intersections(np.array([thing.box]), np.array([box])).item() > 0]
 
-    def _detect(self, noun: str) -> list[Thing]:
-        picture = self._picture
-
-        def compute() -> Arrays:
-            boxes, scores = detectors.module(self._detector).detect(picture, noun)
-            return {"boxes": boxes, "scores": scores, "masks": _packed_masks(picture, boxes)}
-
+    def _detect(self, search: Search) -> Detections:
         models = tuple(map(model_identity, detectors.JOBS[self._detector]))
-        found = cached(("detections", VERSION, picture.digest, noun, models), compute, compress=True)
-        boxes = (found["boxes"] * np.tile(picture.size, 2)).round(1).tolist()
-        rows = zip(boxes, found["scores"].tolist(), _unpacked(picture, found["masks"]), strict=True)
-        return [Thing(noun, tuple(box), score, mask) for box, score, mask in rows]
+        key = "detections", VERSION, self._picture.digest, search, models
+        return Detections(
+            **cached(key, lambda: detectors.module(self._detector).detect(self._picture, search)._asdict())
+        )
+
+    def _belongings(self, search: Search) -> Detections:
+        """What is owned need not lie inside its owner: "the tower's flag" touches it, and "her dog" may be anywhere."""
+        found, whole = self._detect(search._replace(whole=None)), np.array([search.whole])
+        near = (intersections(found.boxes, whole)[:, 0] > 0) | bool(coco_classes(search.noun))
+        kept = near & (overlaps(found.boxes, whole)[:, 0] < SAME_THING)
+        return found.pick(kept & kept[:1])  # The others are only as good as the best, which they resemble.
+
+    def _doubt(self, noun: str, box: Floats) -> str:
+        corners = ",".join(f"{value:.0f}" for value in box * self._size)
+        option = shlex.quote(f"{noun}={corners}").replace("'", '"')
+        return f'"{noun}" is too uncertain in the picture to be shown; if this is its place, add --box {option}'
+
+    def _as_things(self, noun: str, found: Detections) -> list[Thing]:
+        """An instance is the same `Thing`, however it was asked for."""
+        boxes = [tuple(box) for box in (found.boxes * self._size).round(1).tolist()]
+        new = [(box, score) for box, score in zip(boxes, found.scores.tolist(), strict=True) if not self._at(noun, box)]
+        masks = segmenter.cut_out(self._picture, [box for box, _ in new])
+        self._things.setdefault(noun, []).extend(Thing(noun, *one, mask) for one, mask in zip(new, masks, strict=True))
+        return list(dict.fromkeys(thing for box in boxes if (thing := self._at(noun, box))))
+
+    def _at(self, noun: str, box: Box) -> Thing | None:
+        known = self._things.get(noun, [])
+        overlap = overlaps(np.array([box]), np.array([thing.box for thing in known]).reshape(-1, 4))[0]
+        return known[overlap.argmax()] if overlap.max(initial=0) > SAME_THING else None
+
+    def _split(self, thing: Thing) -> list[Thing]:
+        """Where several were meant and one was found, its box may hold a pair. The mask then falls into pieces."""
+        pieces = _pieces(thing.mask)
+        if len(pieces) < 2:
+            return [thing]
+        boxes = np.array([self._picture.box_of(piece) for piece in pieces]) / self._size
+        return self._as_things(thing.noun, Detections(boxes, np.full(len(boxes), thing.score)))
 
 
-def cut_out(picture: Picture, boxes: list[Box]) -> list[Mask]:
-    """The mask of the thing in each box."""
-    if not boxes:
-        return []
-    fractions = (np.array(boxes) / np.tile(picture.size, 2)).astype(np.float32)
-    key = "masks", VERSION, picture.digest, boxes, model_identity("sam")
-    return _unpacked(picture, cached(key, lambda: {"masks": _packed_masks(picture, fractions)}, compress=True)["masks"])
+def _certainty(found: Detections) -> float:
+    return float(found.scores.max(initial=0))
 
 
-def _packed_masks(picture: Picture, boxes: Floats) -> np.ndarray:
-    from planner.scene import segmenter
+def _pieces(mask: Mask) -> list[Mask]:
+    """The largest first."""
+    from scipy import ndimage
 
-    return np.array([np.packbits(mask, axis=1) for mask in segmenter.masks(picture, boxes)], np.uint8)
-
-
-def _unpacked(picture: Picture, masks: np.ndarray) -> list[Mask]:
-    return [np.unpackbits(mask, axis=1, count=picture.pixels.shape[1]).view(bool) for mask in masks]
+    labels, _ = ndimage.label(mask)
+    sizes = np.bincount(labels[mask])
+    return [labels == label for label in np.argsort(-sizes) if sizes[label] >= PIECE_SHARE * sizes.max()]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bml_support.cache import Arrays, cached
-from bml_support.models import model_identity
+from bml_support.models import check_available, model_identity
 from bml_support.picture import Picture
 from planner.language import nouns
 from planner.language.parser import load_parser
@@ -49,10 +49,13 @@ def _remembered(key: tuple[str, ...], name: Callable[[], dict[str, float]]) -> d
 
 
 def name_locally(picture: Picture) -> dict[str, float]:
-    """Nouns, with how much was made of each. The detector then does the yes/no check, with this same model."""
-    from planner.scene import vlm
+    """Nouns, with how much was made of each. Only those that the detector then finds are used."""
+    check_available("smolvlm")
+    from planner.scene import runtime, vlm
 
-    return _tally([list(nouns_in(answer)) for answer in vlm.answers(picture, PROMPTS)])
+    with runtime.LOCK:
+        answers = vlm.answers(picture, PROMPTS)
+    return _tally([list(nouns_in(answer)) for answer in answers])
 
 
 def name_by_chat(picture: Picture, llm: ChatModel) -> dict[str, float]:

@@ -1,50 +1,52 @@
 """Masks from boxes, by SAM 2.1."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from bml_support.models import load_model
+from bml_support.cache import Arrays, cached
+from bml_support.models import model_identity
 from bml_support.picture import Picture
-from planner.scene import runtime
+from planner.scene import networks
 from planner.scene.boxes import Floats
-from planner.scene.runtime import torch, transformers
-from planner.scene.thing import Mask
+from planner.scene.thing import Box, Mask
 
-EDGE = 512
-"""Half of what SAM was trained at: a fifth of the time, for masks that are nearly as good."""
+VERSION = 5
+"""Raise it with any change to the masks."""
 MARGIN = 0.08
 """How far a mask may pass its box, as a share of the box's size."""
 MIN_FILL = 0.02
 """A mask that fills less of its box shows nothing, and the box stands in for it."""
-BATCH = 16
 
 
-def masks(picture: Picture, boxes: Floats) -> list[Mask]:
-    """One mask for each box, whose corners are fractions of the picture's width and height. None is empty."""
-    found: list[Mask] = []
-    for start in range(0, len(boxes), BATCH):
-        batch = boxes[start : start + BATCH]
-        prompts = torch.tensor(batch * EDGE, dtype=torch.float32, device=runtime.device())[None]
-        output = load()(image_embeddings=look(picture), input_boxes=prompts, multimask_output=False)
-        logits = runtime.as_array(output.pred_masks[0, :, 0])
-        found += [_within_box(*pair, picture.pixels.shape[:2]) for pair in zip(logits, batch, strict=True)]
-    return found
+def cut_out(picture: Picture, boxes: list[Box]) -> list[Mask]:
+    """The mask of the thing in each box. None is empty."""
+    if not boxes:
+        return []
+
+    def compute() -> Arrays:
+        fractions = (np.array(boxes) / np.tile(picture.size, 2)).astype(np.float32)
+        return {"masks": [np.packbits(_mask(picture, box), axis=1) for box in fractions]}
+
+    packed = cached(("masks", VERSION, picture.digest, boxes, model_identity("sam")), compute, compress=True)["masks"]
+    return [np.unpackbits(mask, axis=1, count=picture.pixels.shape[1]).view(bool) for mask in packed]
 
 
-@cache
-def load() -> Any:
-    config = load_model("sam", transformers.Sam2Config.from_pretrained)
-    config.prompt_encoder_config.image_size = EDGE
-    config.vision_config.backbone_feature_sizes = [[EDGE // stride] * 2 for stride in (4, 8, 16)]
-    return runtime.load("sam", transformers.Sam2Model, config=config)
+def prepare(picture: Picture) -> None:
+    look(picture)
+    networks.load("sam", "mask")
 
 
-@lru_cache(runtime.PICTURES_KEPT)
-def look(picture: Picture) -> Any:
-    return load().get_image_embeddings(runtime.as_input(picture.as_image(), (EDGE, EDGE), runtime.IMAGENET))
+def _mask(picture: Picture, box: Floats) -> Mask:
+    return _within_box(networks.run("sam", "mask", **look(picture), box=box)[0], box, picture.pixels.shape[:2])
+
+
+@lru_cache(networks.PICTURES_KEPT)
+def look(picture: Picture) -> dict[str, Floats]:
+    pixels = networks.as_input(picture.as_image(), (networks.SAM_EDGE,) * 2, networks.IMAGENET)
+    return dict(zip(("fine", "middle", "coarse"), networks.run("sam", "image", pixels=pixels), strict=True))
 
 
 def _within_box(logits: Floats, box: Floats, shape: tuple[int, int]) -> Mask:

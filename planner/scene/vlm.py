@@ -7,7 +7,7 @@ from typing import Any
 
 from bml_support.models import load_tokenizer
 from bml_support.picture import Picture
-from planner.scene import runtime
+from planner.scene import networks, runtime
 from planner.scene.runtime import torch, transformers
 
 _BEFORE_IMAGE = "<|im_start|>User:<fake_token_around_image><global-img>"
@@ -48,12 +48,13 @@ def load() -> tuple[Any, Any]:
     return model, load_tokenizer("smolvlm", transformers.AutoTokenizer)
 
 
-@lru_cache(runtime.PICTURES_KEPT)
+@lru_cache(networks.PICTURES_KEPT)
 def look(picture: Picture) -> tuple[Any, Any]:
     """The start of every prompt, which holds the picture, and the language model's state after reading it."""
     model = load()[0].model
     edge = model.config.vision_config.image_size
-    patches = model.vision_model(runtime.as_input(picture.as_image(), (edge, edge), (0.5, 0.5))).last_hidden_state
+    pixels = torch.from_numpy(networks.as_input(picture.as_image(), (edge, edge), (0.5, 0.5)))
+    patches = model.vision_model(pixels.to(runtime.device(), runtime.precision())).last_hidden_state
     start = torch.cat([_embed(_BEFORE_IMAGE), model.connector(patches), _embed(_AFTER_IMAGE)], dim=1)
     return start, model.text_model(inputs_embeds=start, use_cache=True).past_key_values
 

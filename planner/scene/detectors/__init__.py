@@ -1,4 +1,8 @@
-"""From a noun to boxes. Each detector is a module with `detect(picture, noun)`, and imports torch."""
+"""From a noun to boxes.
+
+Each detector is a module with three functions of a picture. `detect` answers a `Search`, with scores that are
+certainties. `unasked` gives what it knows without being asked, by noun. `prepare` does ahead of time what takes long.
+"""
 
 from importlib import import_module
 from types import ModuleType
@@ -6,7 +10,7 @@ from types import ModuleType
 from bml_support.errors import InputError, suggest
 from bml_support.models import check_available
 
-JOBS = {"compact": ("detr", "owl", "smolvlm", "siglip", "sam"), "grounding-dino": ("grounding_dino", "smolvlm", "sam")}
+JOBS = {"compact": ("owl", "siglip", "detr"), "grounding-dino": ("grounding_dino", "smolvlm")}
 """The models that each detector's answers depend on."""
 DETECTORS = tuple(JOBS)
 

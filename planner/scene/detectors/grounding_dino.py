@@ -4,26 +4,42 @@ import re
 from functools import cache
 from typing import Any
 
+from scipy.special import expit, logit
+
 from bml_support.models import load_tokenizer
 from bml_support.picture import Picture
 from planner.scene import runtime, vlm
 from planner.scene.boxes import NOTHING, Detections, from_centres, instances
+from planner.scene.detectors.search import Search
 from planner.scene.runtime import torch, transformers
 
-MIN_SCORE = 0.3
+EVEN_SCORE = 0.3
+"""The score at which a box is taken to be as likely right as wrong."""
 MIN_SHARE = 0.5
 """Of the best score, for a box to be another instance."""
 
-MODELS = (vlm,)
+
+def prepare(picture: Picture) -> None:
+    with runtime.LOCK:
+        load()
+        vlm.look(picture)
 
 
-def detect(picture: Picture, noun: str) -> Detections:
-    """One noun a pass: with several in a prompt, the model merges and splits their labels."""
-    # The model boxes something for nearly any word, so the paper's yes/no check comes first. It is also far quicker.
-    if vlm.presence(picture, noun) <= 0:
-        return NOTHING
-    found = score_boxes(picture, noun)
-    return instances(found.pick(found.scores >= max(MIN_SCORE, MIN_SHARE * found.scores.max())))
+def unasked(picture: Picture) -> dict[str, Detections]:
+    """It sees only what it is asked for."""
+    return {}
+
+
+def detect(picture: Picture, search: Search) -> Detections:
+    """One phrase a pass: with several in a prompt, the model merges and splits their labels."""
+    with runtime.LOCK:
+        # It boxes something for nearly any word, so the paper's yes/no check comes first. That is also far quicker.
+        if vlm.presence(picture, search.noun) <= 0:
+            return NOTHING
+        found = score_boxes(picture, search.description or search.noun)
+    found = found.pick(search.admits(found.boxes))
+    boxes, scores = instances(found.pick(found.scores >= MIN_SHARE * found.scores.max(initial=0)))
+    return Detections(boxes, expit(logit(scores) - logit(EVEN_SCORE)))
 
 
 def score_boxes(picture: Picture, noun: str) -> Detections:

@@ -7,9 +7,10 @@ import transformers
 from skimage import data
 
 from bml_support.errors import InputError
-from bml_support.models import model_name
-from planner.scene import Picture, SceneAnalyzer, vlm
-from planner.scene.detectors import grounding_dino, owl
+from bml_support.models import load_model
+from planner.scene import Picture, SceneAnalyzer, networks, vlm
+from planner.scene.boxes import from_centres, overlaps
+from planner.scene.detectors import detr, grounding_dino, owl, siglip
 
 COFFEE = Picture.from_array(data.coffee())
 
@@ -44,6 +45,7 @@ def tiny_dino(tmp_path, monkeypatch):
     grounding_dino.load.cache_clear()
 
 
+@pytest.mark.model
 def test_grounding_dino_is_read_as_transformers_reads_it(tiny_dino):
     model, processor = grounding_dino.load()
     output = model(**processor(images=COFFEE.as_image(), text=[["coffee cup"]], return_tensors="pt").to(model.device))
@@ -67,22 +69,47 @@ def test_a_misspelt_detector_is_refused():
         SceneAnalyzer("compakt")
 
 
-def test_owl_regions_give_the_models_own_boxes_and_logits():
-    stock = transformers.OwlViTForObjectDetection.from_pretrained(model_name("owl"))
-    processor = transformers.AutoProcessor.from_pretrained(model_name("owl"))
-    with torch.no_grad():
-        output = stock(**processor(images=COFFEE.as_image(), text=["a cup"], return_tensors="pt"))
-    best, view = output.logits.argmax(), owl.look(COFFEE)[0]
-    logit = (view.embeddings[best] @ output.text_embeds[0, 0].numpy() + view.shifts[best]) * view.scales[best]
-    assert logit == pytest.approx(output.logits.max().item(), abs=0.3)
-    assert np.mean(view.boxes[best].reshape(2, 2), axis=0) == pytest.approx(
-        output.pred_boxes[0, best, :2].numpy(), abs=0.01
-    )
+def stock(job, kind, processor=transformers.AutoProcessor):
+    return load_model(job, kind.from_pretrained).requires_grad_(False), load_model(job, processor.from_pretrained)
 
 
+@pytest.mark.model
+def test_the_converted_owl_gives_the_models_own_boxes_and_logits(monkeypatch):
+    monkeypatch.setitem(networks.words.PHRASINGS, "owl", ("{}",))
+    model, processor = stock("owl", transformers.OwlViTForObjectDetection)
+    output = model(**processor(images=COFFEE.as_image(), text=["a red saucer"], return_tensors="pt"))
+    expected, regions = output.logits[0, :, 0].numpy(), owl.regions(COFFEE)
+    logits = regions.logits("a red saucer")
+    assert np.corrcoef(logits, expected)[0, 1] > 0.98
+    assert logits.max() == pytest.approx(expected.max(), abs=0.4)
+    box = from_centres(output.pred_boxes[0].numpy())[expected.argmax()]
+    assert regions.boxes[logits.argmax()] == pytest.approx(box, abs=0.02)
+
+
+@pytest.mark.model
+def test_the_converted_siglip_gives_the_models_own_vectors():
+    model, processor = stock("siglip", transformers.SiglipModel, transformers.SiglipImageProcessor)
+    tokenizer = load_model("siglip", transformers.PreTrainedTokenizerFast.from_pretrained)
+    tokens = tokenizer(["a photo of a red saucer", "a photo of a cup"], padding="max_length", max_length=64).input_ids
+    output = model(torch.tensor(tokens), **processor(images=COFFEE.as_image(), return_tensors="pt"))
+    [seen] = siglip.in_place(COFFEE, np.array([[0.0, 0, 1, 1]]), edge=224)
+    assert seen @ output.image_embeds[0].numpy() > 0.97
+    assert (networks.embed("siglip", ["red saucer", "cup"]) * output.text_embeds.numpy()).sum(axis=1).min() > 0.97
+
+
+@pytest.mark.model
+def test_the_converted_detr_gives_the_models_own_boxes_at_any_size():
+    model = load_model("detr", transformers.DetrForObjectDetection.from_pretrained).requires_grad_(False)
+    output = model(torch.from_numpy(networks.as_input(COFFEE.as_image(), (300, 200), networks.IMAGENET)))
+    seen = detr.look(COFFEE, 300)
+    assert seen["classes"] == pytest.approx(output.logits[0].softmax(-1).numpy(), abs=0.01)
+    assert overlaps(seen["boxes"], from_centres(output.pred_boxes[0].numpy())).diagonal().min() > 0.95
+
+
+@pytest.mark.model
 def test_the_yes_no_check_is_the_models_own_whatever_was_asked_before():
     model, tokenizer = vlm.load()
-    processor = transformers.AutoProcessor.from_pretrained(model_name("smolvlm"))
+    processor = load_model("smolvlm", transformers.AutoProcessor.from_pretrained)
     content = [{"type": "image"}, {"type": "text", "text": "Is there a spoon in the image?"}]
     prompt = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
     inputs = processor(text=prompt, images=[COFFEE.as_image()], do_image_splitting=False, return_tensors="pt")

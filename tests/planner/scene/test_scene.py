@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,7 +12,10 @@ from skimage import data
 from planner.scene import Picture, SceneAnalyzer
 from planner.scene.boxes import overlaps
 from planner.scene.classes import CLASSES, coco_classes
+from planner.scene.detectors import detr
 from planner.scene.inventory import nouns_in
+
+pytestmark = pytest.mark.model
 
 COFFEE = Picture.from_array(data.coffee())
 CUP, SAUCER = (172, 18, 411, 305), (76, 70, 481, 390)
@@ -98,13 +102,11 @@ def test_removing_the_background_keeps_the_subject_and_its_parts():
 
 
 def test_everyday_words_lead_to_coco_classes_and_look_alikes_do_not():
-    from planner.scene.detectors import detr
-
-    assert set(CLASSES) <= set(detr.load().config.label2id)
+    assert detr.detect(COFFEE, CLASSES).scores.max() > 0.9
     assert [coco_classes(noun) for noun in ("sofa", "fridge", "sign", "wheel")] == [["couch"], ["refrigerator"], [], []]
 
 
-def test_a_picture_seen_before_needs_no_torch_under_any_name(tmp_path):
+def test_a_picture_seen_before_needs_no_model_under_any_name(tmp_path):
     scene = look_at(COFFEE)
     expected = (
         scene.inventory(),
@@ -115,7 +117,43 @@ def test_a_picture_seen_before_needs_no_torch_under_any_name(tmp_path):
     script = (
         "import sys; from planner.scene import SceneAnalyzer; scene = SceneAnalyzer('compact').open(sys.argv[1]);"
         "cups = [(cup.box, cup.score, int(cup.mask.sum())) for cup in scene.find('cup')];"
-        "print((scene.inventory(), cups, scene.find('piano')), 'torch' in sys.modules)"
+        "print((scene.inventory(), cups, scene.find('piano')), bool({'torch', 'onnxruntime'} & set(sys.modules)))"
     )
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "copy.png"], capture_output=True, text=True)
     assert (run.stdout.strip(), run.stderr) == (f"{expected} False", "")
+
+
+def test_a_part_is_found_inside_its_whole_and_is_never_the_whole():
+    scene = look_at(Picture.from_array(data.astronaut()))
+    [person], [helmet] = scene.find("person")[:1], scene.find("helmet")[:1]
+    [face] = scene.look_for("face", whole=person).things
+    assert overlap(face.box, (178, 60, 272, 178)) > 0.5
+    assert not scene.look_for("face", whole=helmet).things
+
+
+def test_the_whole_phrase_picks_an_instance_which_stays_the_same_thing():
+    cat = Image.fromarray(data.chelsea()).resize((300, 200))
+    image = Image.new("RGB", (640, 240), "white")
+    image.paste(cat, (10, 20))
+    image.paste(cat.convert("L"), (330, 20))
+    scene = look_at(Picture.from_image(image))
+    ginger, grey = sorted(scene.look_for("cat", plural=True).things, key=lambda thing: thing.box)
+    assert scene.look_for("cat", description="ginger cat").things == [ginger]
+    assert scene.look_for("cat", description="grey cat").things == [grey]
+
+
+def test_a_noun_does_not_get_the_region_of_one_that_fits_it_better():
+    alone, together = look_at(COFFEE), look_at(COFFEE)
+    together.expect(["fork", "spoon", "ladle"])
+    [spoon] = together.find("spoon")
+    assert alone.find("ladle")
+    assert overlap(alone.find("ladle")[0].box, spoon.box) > 0.4
+    assert together.find("ladle") == together.find("fork") == []
+
+
+def test_threads_that_share_a_scene_get_the_same_things():
+    scene, nouns = look_at(COFFEE), ["cup", "saucer", "piano", "spoon"] * 3
+    with ThreadPoolExecutor(6) as pool:
+        found = list(pool.map(scene.find, nouns))
+    assert found == [scene.find(noun) for noun in nouns]
+    assert [len(things) for things in found[:4]] == [1, 1, 0, 1]
