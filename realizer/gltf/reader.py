@@ -197,12 +197,20 @@ def _split(content: bytes, path: Path) -> tuple[Json, bytes]:
         if total > 20 + length:
             chunk = content[28 + length :][: struct.unpack_from("<I", content, 20 + length)[0]]
     try:
-        document = json.loads(text)
-    except ValueError:
+        document = json.loads(text, parse_float=_number)
+    except ValueError as error:
+        if isinstance(error, json.JSONDecodeError) and error.doc.lstrip().startswith("{"):
+            raise InputError(f"its JSON is broken: {error.msg}", path, error.lineno) from error
         document = None
     if not isinstance(document, dict) or "asset" not in document:
         raise InputError("this is not a .glb, .gltf or .vrm file; Blender exports other formats as glTF", path)
     return document, chunk
+
+
+def _number(text: str) -> float:
+    """glTF lets an index be written as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**32 else number
 
 
 def _denormalized(values: np.ndarray, accessor: Json) -> np.ndarray:

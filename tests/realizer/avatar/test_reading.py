@@ -24,6 +24,7 @@ def test_json_with_linked_or_embedded_data_reads_alike_and_is_written_whole(buil
     (tmp_path / "my data.bin").write_bytes(builder.data)
     (tmp_path / "skin.png").write_bytes(expected.materials[0].texture)
     builder.document["images"] = [{"uri": "skin.png"}]
+    builder.document["textures"] = [{"source": 0.0}]
     for uri in ("my%20data.bin", "data:application/octet-stream;base64," + base64.b64encode(builder.data).decode()):
         save(perform(read_avatar(as_json(builder, tmp_path / "me.gltf", uri))), tmp_path / "out" / "a.glb")
         mesh = read_avatar(tmp_path / "out" / "a.glb").mesh
@@ -93,6 +94,7 @@ def test_missing_bones_are_named(build, load, options, words):
     [
         (lambda data: b"", "not a .glb, .gltf or .vrm"),
         (lambda data: b"Kaydara FBX Binary  \0\xff", "Blender exports other formats"),
+        (lambda data: b'{"asset": {},\n}', "me.glb:2: its JSON is broken"),
         (lambda data: data[:-100], "cut short"),
         (lambda data: data[:4] + b"\1" + data[5:], "glTF 1"),
         (lambda data: data.replace(b'"mesh":0', b'"mash":0'), "no mesh"),
