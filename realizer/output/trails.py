@@ -18,6 +18,8 @@ _BAND = ((0.12, 0.42), (0.24, 0.34), (0.36, 0.27), (0.48, 0.2), (0.6, 0.13))
 """The fainter lines of a band: each one's share of the way from the palm to the fingers, and its strength."""
 _MEETING_METRES = 0.105
 """Two palms whose centres are this near lie side by side, and cover the surface between them."""
+_LEAST_CONVERGENCE = 0.55
+"""The cosine of the steepest slope at which two trails are carried on to a point. Steeper ones are joined level."""
 
 
 class Trails:
@@ -52,8 +54,18 @@ def _closed(trail: Trail, shape: list[Trail]) -> Trail:
         gaps = [other.points[end] - points[end] for other in others if np.isclose(other.times[end], times[end])]
         if gaps and not carries_on and np.linalg.norm(gaps[0]) < _MEETING_METRES:
             times = np.insert(times, at, times[end])
-            points, fingers = (np.insert(line, at, line[end] + gaps[0] / 2, axis=0) for line in (points, fingers))
+            step = _onwards(trail.points[::-1] if end else trail.points, gaps[0] / 2)
+            points, fingers = (np.insert(line, at, line[end] + step, axis=0) for line in (points, fingers))
     return replace(trail, times=times, points=points, fingers=fingers)
+
+
+def _onwards(points: np.ndarray, to_middle: np.ndarray) -> np.ndarray:
+    """From a line's first point to the middle, at the line's own slope, so that a roof keeps its ridge."""
+    half_gap = np.linalg.norm(to_middle)
+    heading = points[0] - points[np.argmax(np.linalg.norm(points - points[0], axis=1) > half_gap / 2)]
+    inwards = heading @ to_middle / max(half_gap**2, 1e-9)
+    is_converging = inwards * half_gap > _LEAST_CONVERGENCE * np.linalg.norm(heading)
+    return heading / inwards if is_converging else to_middle
 
 
 def _drawn(trail: Trail, time: float, opacity: float) -> list[Line]:
