@@ -4,7 +4,8 @@ A prototype's `mask` says how much is taken from the picture:
 
 - `proportions`: only those, and the way that it faces;
 - `body`: the body's outline too, if that is clean, with the class's other lines laid on it;
-- `disc`: the same, except that an ellipse is taken for a circle seen from the side;
+- `hull`: the same, but dents in the outline do not spoil it: things lie on a table;
+- `disc`: as `body`, except that an ellipse is taken for a circle seen from the side;
 - `profile`, `open profile`: the wall of a vessel, with its own handle and spout;
 - `axis`: the direction of something long;
 - `skyline`: the upper outline; `line`: the middle; `graph`: the upper outline, from left to right;
@@ -14,7 +15,6 @@ A prototype's `mask` says how much is taken from the picture:
 from collections.abc import Callable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from planner.forms.grips import Touch
@@ -58,6 +58,9 @@ TURNING_MARGIN = 0.97
 """A prototype faces the other way if that brings its distance from the outline under this share."""
 LEAST_ELONGATION = 1.6
 """A rounder mask does not tell which way a long thing lies."""
+LEAST_SLOPE, MAX_SLOPE = 0.06, 0.22
+"""Rise over run, by which a prototype slopes as the thing does."""
+_WITH_BODY = ("body", "hull", "disc")
 
 
 def fitted(prototype: Prototype, seen: Completed) -> Prototype | None:
@@ -82,14 +85,17 @@ def fitted(prototype: Prototype, seen: Completed) -> Prototype | None:
             return None  # This one is a slice, a heap or a stub.
         case "axis":
             return _along(prototype, silhouette)
-        case "profile" | "open profile" if whole and (turned := profile(seen.mask, bool(seen.holes))):
+        case "profile" | "open profile" if whole and (turned := profile(seen.mask)):
             if with_own_wall := vessel(prototype, turned):
                 return with_own_wall
     if whole and _is_emblem(silhouette, prototype):
         return None
-    if prototype.mask in ("body", "disc", "open profile") and whole and (own := _regular(silhouette)):
+    if prototype.mask == "hull" and whole:
+        silhouette = silhouette.hull
+    if prototype.mask in _WITH_BODY and whole and (own := _regular(silhouette)):
         return _with_own_body(prototype, own, silhouette)
-    return _facing(proportioned(prototype, silhouette.aspect), silhouette)
+    usual = _facing(proportioned(prototype, silhouette.aspect), silhouette)
+    return _sloping(usual, silhouette) if whole else usual
 
 
 def proportioned(prototype: Prototype, aspect: float, usual: float | None = None) -> Prototype:
@@ -103,7 +109,7 @@ def _is_emblem(silhouette: Silhouette, prototype: Prototype) -> bool:
     fit = primitive(silhouette)
     if fit and fit.name == "triangle" and fit.overlap > PLAIN_OVERLAP:
         return symmetry(silhouette, within=5).score > PLAIN_SYMMETRY
-    if silhouette.solidity < HOLLOWED and prototype.mask in ("body", "disc") and _is_convex(prototype):
+    if silhouette.solidity < HOLLOWED and prototype.mask in _WITH_BODY and _is_convex(prototype):
         return symmetry(silhouette, within=10).score > EXACT_SYMMETRY or is_radial(silhouette)
     return silhouette.solidity < TELLING_SOLIDITY and is_radial(silhouette)
 
@@ -123,6 +129,20 @@ def _facing(prototype: Prototype, silhouette: Silhouette) -> Prototype:
     return prototype.transformed(np.diag([-1.0, 1.0])) if mirrored < TURNING_MARGIN * usual else prototype
 
 
+def _sloping(prototype: Prototype, silhouette: Silhouette) -> Prototype:
+    """Higher at one end, as the thing is seen to be. A box or a vessel is set square all the same."""
+    is_symmetric = all(passage.mirrored for passage in prototype.passages)
+    if not (prototype.mask == "body" or (prototype.mask == "proportions" and not is_symmetric)) or _is_convex(
+        prototype
+    ):
+        return prototype
+    seen, usual = (spread[0, 1] / spread[0, 0] for spread in (silhouette.covariance, np.cov(ink(prototype.passages).T)))
+    slope = np.clip(seen - usual, -MAX_SLOPE, MAX_SLOPE)
+    if abs(slope) < LEAST_SLOPE:
+        return prototype
+    return prototype.mapped(lambda points: points + np.outer(points[:, 0], (0, slope, 0)))
+
+
 def _in_unit_box(points: Points) -> Points:
     low, high = points.min(axis=0), points.max(axis=0)
     return (points - (low + high) / 2) / np.maximum(high - low, 1e-6)
@@ -139,8 +159,11 @@ def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette
     is_designed = symmetry(own, within=5).score > PLAIN_SYMMETRY
     if prototype.mask == "disc" and (elongation(own).ratio < SIDELONG if fit and fit.round else not is_designed):
         return as_usual
-    usual = Silhouette(cv2.convexHull(_in_unit_box(prototype.body).astype(np.float32) * 100)[:, 0].astype(float))
-    is_usual = usual.overlap(_in_unit_box(own.polygon) * 100) > USUAL_OVERLAP[is_designed]
+    usual = Silhouette(_in_unit_box(prototype.body) * 100).hull
+    is_usual = (
+        max(usual.overlap(_in_unit_box(one.polygon) * 100) for one in (own, silhouette.hull))
+        > USUAL_OVERLAP[is_designed]
+    )
     if (is_usual and widening < np.log(prototype.stretch)) or elongation(own).ratio > max(EDGE_ON, 2 * usual_aspect):
         return as_usual
     body = round_it(own, Manner())
@@ -160,7 +183,7 @@ def _is_convex(prototype: Prototype) -> bool:
 
 def _regular(silhouette: Silhouette) -> Silhouette | None:
     """The plainest figure that it could be, about the origin and without dents. `None` if it is ragged."""
-    hull = Silhouette(cv2.convexHull(silhouette.polygon.astype(np.float32))[:, 0].astype(float))
+    hull = silhouette.hull
     fit, corners = primitive(silhouette), quadrilateral(hull.polygon)
     if aspect := rectangle_seen(hull):
         polygon = rectangle(aspect * silhouette.span, silhouette.span)

@@ -66,9 +66,9 @@ def prototype_of(noun: str) -> Prototype | None:
     """That of the nearest class: "poodle" is a quadruped, "taxi" a car, and "coffee mug" a cup."""
     _, by_kind, by_noun = _table()
     noun = noun.lower()
-    for name in dict.fromkeys([noun, nouns.singular(noun), nouns.head(nouns.singular(noun))]):
-        if found := by_noun.get(name) or by_kind.get(name):
-            return found
+    for name in (noun, nouns.singular(noun), nouns.head(nouns.singular(noun))):
+        if name in by_noun or name in by_kind:
+            return by_noun.get(name) or by_kind[name]
     related = [*nouns.synonyms(name), *nouns.hypernyms(name)]
     return next((by_kind[kind] for kind in related if kind in by_kind), None)
 
@@ -92,12 +92,13 @@ def by_nearer_hand(curve: Curve) -> Passage:
 
 
 @cache
-def _table() -> tuple[dict[str, Prototype], dict[str, Prototype], dict[str, Prototype]]:
+def _table() -> tuple[dict[str, Prototype], dict[str, Prototype | None], dict[str, Prototype]]:
     """By name, by each noun whose kinds belong too, and by each noun that belongs alone."""
+    classes = tomllib.loads(files(__package__).joinpath("prototypes.toml").read_text("utf-8"))
     by_name: dict[str, Prototype] = {}
-    by_kind: dict[str, Prototype] = {}
+    by_kind: dict[str, Prototype | None] = dict.fromkeys(classes.pop("unlike"))
     by_noun: dict[str, Prototype] = {}
-    for name, fields in tomllib.loads(files(__package__).joinpath("prototypes.toml").read_text("utf-8")).items():
+    for name, fields in classes.items():
         kinds, own, lines = fields.pop("kinds", ()), fields.pop("nouns", ()), fields.pop("lines")
         one_handed = all(line.split()[1] == "one" for line in lines)
         by_name[name] = prototype = Prototype(name, [_passage(line, one_handed) for line in lines], **fields)

@@ -27,11 +27,12 @@ from planner.scene.measure.curves import Points, arc_lengths, distance_to_segmen
 from planner.scene.measure.parts import centre_line
 from planner.scene.measure.perspective import rectangle_seen
 from planner.scene.measure.primitives import POLYGONS, Primitive, primitive
+from planner.scene.measure.profiles import profile
 from planner.scene.measure.silhouette import Silhouette
 from planner.scene.thing import Thing
 
 MAX_NEIGHBOURS = 4
-LEAST_LIMBS = 2
+LEAST_LIMBS = 3
 """With this many thin limbs, a lopsided thing is drawn part by part."""
 PART_SECONDS = 0.2
 """The extra time for each part after the first, if one hand draws them all."""
@@ -53,6 +54,8 @@ UNEVENNESS, LEAST_BEND = (0.3, 0.01), (0.9, 0.12)
 """In its widths and in its lengths: by how much a line's half width may vary, and how far a bent one bows."""
 STRAIGHT_DEGREES, STRAIGHT_SHARE = 3.0, 0.55
 """An outline is moulded with flat hands if this share of it turns by less than this in a 25th of its length."""
+ABOVE_THE_FOOT = 0.7
+"""What stands out from one side of a building in this upper share of its height is a wing or a tower."""
 LEAST_PIXELS = 10
 """A mask whose longer side is shorter has no shape to speak of."""
 BULKY = 0.88
@@ -99,7 +102,18 @@ def shape(
         return placed(replace(manner, place=manner.place or place_of([thing]))).of([thing])
     is_volume = any(nouns.is_a(thing.noun, kind) for kind in _VOLUMES)
     others = [other for other in neighbours if other is not thing][:MAX_NEIGHBOURS]
-    return _from_mask(seen.silhouette, manner, others, seen.holes, is_volume).of([thing])
+    return _from_mask(_as_built(seen, thing.noun), manner, others, seen.holes, is_volume).of([thing])
+
+
+def _as_built(seen: Completed, noun: str) -> Silhouette:
+    """A building that is symmetric above its foot is made so throughout: bushes and neighbours spoilt the rest."""
+    is_built = any(nouns.is_a(noun, kind) for kind in ("building", "tower"))
+    if seen.holes or not is_built or half_of(seen.silhouette, seen.silhouette.contour):
+        return seen.silhouette
+    turned, (top, bottom) = profile(seen.mask), np.sort(seen.silhouette.polygon[:, 1])[[0, -1]]
+    if not turned or any(one.line[:, 1].min() < ABOVE_THE_FOOT * (bottom - top) for one in turned.attachments):
+        return seen.silhouette
+    return Silhouette(np.vstack([turned.half, turned.half[-2:0:-1] * (-1, 1)]))
 
 
 def _as_in_the_paper(thing: Thing, manner: Manner, said: str | None) -> Depiction:

@@ -6,19 +6,22 @@ import cv2
 import numpy as np
 
 from planner.forms.grips import Touch
-from planner.forms.pen import Run, densified
+from planner.forms.pen import PRICES, Pen, Run, densified
 from planner.forms.prototypes import Prototype, arc, by_nearer_hand, ink
 from planner.forms.sketch import Passage
+from planner.forms.stage import FULL_SPAN
 from planner.scene.measure.curves import Points
 from planner.scene.measure.profiles import Profile
 from planner.scene.measure.silhouette import Silhouette
 
 FEATURELESS_SOLIDITY = 0.95
-"""A closed vessel that fills more of its convex hull shows no neck or waist, so its class's wall is better."""
+"""A wall that fills more of its convex hull has no neck or waist: right for an open vessel, not for a closed one."""
 RIM_FLATNESS = (0.24, 0.5)
 """The least and the most that a rim's height is of its width: a vessel is tipped 14 to 30 degrees to the listener."""
 LEAST_RIM, LEAST_DEPTH = 0.6, 0.4
 """An open vessel's rim has this share of its greatest radius, and it is this share of the rim's radius deep."""
+WALL_PRICE = PRICES[3]
+"""Fine enough to keep a flat base, and no finer."""
 TUMBLER_ASPECT = 0.72
 """Width over height. A slimmer cup that shows no handle is not given one."""
 
@@ -31,6 +34,8 @@ def vessel(prototype: Prototype, turned: Profile) -> Prototype | None:
         return None
     has_handle = not all(passage.mirrored for passage in prototype.passages)
     lines = [one.line for one in turned.attachments if one.has_hole or has_handle]
+    if is_open and len(lines) == 2:  # Two bulges on a cup are more likely a lean than two handles.
+        lines = [one.line for one in turned.attachments if one.has_hole]
     body = ink(passages[:1])
     if lines:
         passages.append(Passage((lines[0], lines[1])) if len(lines) == 2 else by_nearer_hand(lines[0]))
@@ -55,6 +60,8 @@ def _closed_body(turned: Profile, touch: Touch) -> list[Passage]:
 def _open_body(turned: Profile, touch: Touch) -> list[Passage]:
     """The hands go round the far side of the rim and down the wall. Then the fingers draw its near side."""
     wall = turned.below_rim()
+    if Silhouette(np.vstack([wall, wall[::-1] * (-1, 1)])).solidity < FEATURELESS_SOLIDITY:
+        return []  # A handle that faces the camera, or something in front, has spoilt it.
     hull = cv2.convexHull(np.vstack([wall, wall[0] * (0, 1)]).astype(np.float32), returnPoints=False).ravel()
     wall = densified(wall[np.union1d(hull[hull < len(wall)], [0, len(wall) - 1])])  # Its dents are noise.
     (radius, seen_rim), top, bottom = wall[0], turned.wall[0, 1], wall[-1, 1]
@@ -63,6 +70,8 @@ def _open_body(turned: Profile, touch: Touch) -> list[Passage]:
     if radius < LEAST_RIM * wall[:, 0].max() or bottom - rim < LEAST_DEPTH * radius or bottom <= seen_rim:
         return []
     wall[:, 1] = np.interp(wall[:, 1], (seen_rim, bottom), (rim, bottom))
-    far = arc(0, rim, radius, rim_height, 0, 90, step_degrees=5)[:-1, :2]
-    near = arc(0, rim, radius, rim_height, 90, 180, depth=radius)
-    return [Passage.from_half(densified(np.vstack([far, wall])), touch), Passage.from_half([Run(near, smooth=True)])]
+    far = Run(arc(0, rim, radius, rim_height, 0, 90), smooth=True)
+    near = Run(arc(0, rim, radius, rim_height, 90, 180, depth=radius), smooth=True)
+    span = max(2 * radius, bottom - top)
+    down = Pen(wall, span, FULL_SPAN / span).runs(WALL_PRICE)
+    return [Passage.from_half([far, *down], touch), Passage.from_half([near])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import binary_fill_holes, gaussian_filter1d, median_filter
 
 from planner.scene.measure.curves import Points, resampled
 from planner.scene.measure.parts import centre_line
@@ -17,6 +17,8 @@ LEAST_ATTACHMENT, LEAST_REACH = 0.015, 0.15
 """An attachment has this share of the mask's area, and stands out by this share of the body's height."""
 UNATTACHED_SOLIDITY = 0.95
 """A mask that fills more of its convex hull, and has no hole, has nothing attached."""
+HANDLE_ASIDE = 0.2
+"""The hole of a handle lies more than this share of the width from the middle."""
 SEAM = 0.02
 """What lies within this share of its height from the body is unevenness of the body."""
 SMOOTHING = 0.012
@@ -55,10 +57,10 @@ class Profile:
         return resampled(np.vstack([self.wall[rim:], self.wall[-1] * (0, 1)]), PROFILE_POINTS)
 
 
-def profile(mask: Mask, has_hole: bool = False) -> Profile | None:
+def profile(mask: Mask) -> Profile | None:
     """`None` if the mask is not mostly symmetric about an upright axis."""
     _, _, width, height = box = cv2.boundingRect(mask.view(np.uint8))
-    crop = mask[box[1] : box[1] + height, box[0] : box[0] + width]
+    crop, has_hole = _with_contents(mask[box[1] : box[1] + height, box[0] : box[0] + width])
     leftwards, rightwards = _run_lengths(crop), _run_lengths(crop[:, ::-1])[:, ::-1]
     radii = np.minimum(leftwards, rightwards)
     # Rows that are even about the axis count most, or a handle would draw it aside.
@@ -78,6 +80,14 @@ def profile(mask: Mask, has_hole: bool = False) -> Profile | None:
     if Silhouette.from_mask(crop).solidity > UNATTACHED_SOLIDITY and not has_hole:
         attached = []  # It only leans.
     return Profile(np.column_stack([radius, rows]), [one for one in attached if one])
+
+
+def _with_contents(mask: Mask) -> tuple[Mask, bool]:
+    """With the holes filled that lie about its middle, such as the drink in a cup; and whether a handle's is left."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats((binary_fill_holes(mask) & ~mask).view(np.uint8))
+    aside = np.abs(centres[:, 0] / mask.shape[1] - 0.5) > HANDLE_ASIDE
+    is_handle = aside & (stats[:, cv2.CC_STAT_AREA] > LEAST_ATTACHMENT * mask.sum()) & (np.arange(len(stats)) > 0)
+    return mask | ((labels > 0) & ~is_handle[labels]), bool(is_handle.any())
 
 
 def _run_lengths(mask: Mask) -> np.ndarray:

@@ -65,7 +65,11 @@ class Silhouette:
     @cached_property
     def solidity(self) -> float:
         """The share of its convex hull that it fills."""
-        return self.area / max(cv2.contourArea(cv2.convexHull(self.polygon.astype(np.float32))), 1e-9)
+        return self.area / max(self.hull.area, 1e-9)
+
+    @cached_property
+    def hull(self) -> "Silhouette":
+        return Silhouette(cv2.convexHull(self.polygon.astype(np.float32))[:, 0].astype(float))
 
     @cached_property
     def centroid(self) -> Points:

@@ -17,7 +17,7 @@ from schemas.space import intrusion, shortfall
 from tests.planner.masks import as_thing, box, random_mask, thing_of
 
 CLASSES = tomllib.loads(files("planner.forms").joinpath("prototypes.toml").read_text())
-NOUNS = {name: (fields.get("nouns") or fields["kinds"])[0] for name, fields in CLASSES.items()}
+NOUNS = {name: (fields.get("nouns") or fields["kinds"])[0] for name, fields in CLASSES.items() if name != "unlike"}
 
 
 def random_manner(random):

@@ -42,7 +42,7 @@ def test_a_noun_belongs_to_its_nearest_class(noun, name):
     assert prototype_of(noun).name == name
 
 
-@pytest.mark.parametrize("noun", ["person", "idea", "flibbet", ""])
+@pytest.mark.parametrize("noun", ["person", "gorilla", "star", "stepladder", "idea", "flibbet", ""])
 def test_an_unknown_class_has_no_typical_shape(noun):
     assert typical_shape(noun, Manner()) is None
 
@@ -166,3 +166,15 @@ def test_a_graph_goes_from_the_listeners_left_to_right(viewpoint):
     steps = np.diff(stroke.points, axis=0)
     assert (steps[:, 0] > 0).all()
     assert np.sign(steps[:, 1]).tolist() == [-1, 1, -1]
+
+
+def test_a_cup_seen_from_above_with_its_handle_in_front_is_still_a_cup():
+    mask = mask_of(oval(250, 220, 130, 115), box(220, 320, 280, 390)) & ~mask_of(oval(250, 220, 80, 45))
+    drawn, usual = points(shape(replace(as_thing(mask), noun="cup"), Manner())), points(typical_shape("cup", Manner()))
+    np.testing.assert_allclose(np.abs(drawn), np.abs(usual), atol=10)
+
+
+def test_a_tower_with_a_ragged_foot_is_drawn_symmetric():
+    tower = [(250, 40), (330, 140), (300, 140), (340, 440), (250, 440), (200, 380), (168, 370), (200, 140), (170, 140)]
+    right, left = shape(called("pagoda", tower), Manner()).form.hands
+    assert right.mirrored() == left

@@ -8,7 +8,7 @@ WALL = [(150, 100), (350, 100), (320, 400), (180, 400)]
 
 
 def test_the_radius_follows_the_wall_and_ignores_the_handle():
-    turned_thing = profile(mask_of(WALL, oval(350, 240, 90)) & ~mask_of(oval(385, 240, 30, 50)), has_hole=True)
+    turned_thing = profile(mask_of(WALL, oval(350, 240, 90)) & ~mask_of(oval(385, 240, 30, 50)))
     radii, rows = turned_thing.wall.T
     np.testing.assert_allclose(radii, 100 - rows / 10, atol=4)
     (handle,) = turned_thing.attachments
