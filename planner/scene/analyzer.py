@@ -56,9 +56,6 @@ class SceneAnalyzer:
 
 
 def download() -> None:
-    """Fetch and convert the models of the default detector, and fetch the one that names what a picture shows."""
-    for job in (*detectors.JOBS["compact"], "sam"):
+    """Fetch and convert the models of the default detector, and the one that names what a picture shows."""
+    for job in (*detectors.JOBS["compact"], "sam", "smolvlm"):
         networks.ensure_converted(job)
-    from planner.scene import vlm
-
-    vlm.load()  # Loading it is what shows that no file is missing.

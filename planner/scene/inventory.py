@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bml_support.cache import Arrays, cached
-from bml_support.models import check_available, model_identity
+from bml_support.models import model_identity
 from bml_support.picture import Picture
 from planner.language import nouns
 from planner.language.parser import load_parser
 from planner.llm import ChatModel, RefusedError, record
+from planner.scene import vlm
 from planner.scene.thing import Mask
 
 PROMPTS = (
@@ -50,12 +51,7 @@ def _remembered(key: tuple[str, ...], name: Callable[[], dict[str, float]]) -> d
 
 def name_locally(picture: Picture) -> dict[str, float]:
     """Nouns, with how much was made of each. Only those that the detector then finds are used."""
-    check_available("smolvlm")
-    from planner.scene import runtime, vlm
-
-    with runtime.LOCK:
-        answers = vlm.answers(picture, PROMPTS)
-    return _tally([list(nouns_in(answer)) for answer in answers])
+    return _tally([list(nouns_in(answer)) for answer in vlm.answers(picture, PROMPTS)])
 
 
 def name_by_chat(picture: Picture, llm: ChatModel) -> dict[str, float]:

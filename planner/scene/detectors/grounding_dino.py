@@ -1,28 +1,34 @@
-"""Grounding DINO, the paper's detector."""
+"""Grounding DINO, the paper's detector. It runs in torch, on a GPU if there is one."""
 
 import re
-from functools import cache
+from functools import cache, partial
+from threading import Lock
 from typing import Any
 
 from scipy.special import expit, logit
 
-from bml_support.models import load_tokenizer
+from bml_support.errors import require
+from bml_support.models import load_model, load_tokenizer
 from bml_support.picture import Picture
-from planner.scene import runtime, vlm
+from planner.scene import vlm
 from planner.scene.boxes import NOTHING, Detections, from_centres, instances
 from planner.scene.detectors.search import Search
-from planner.scene.runtime import torch, transformers
+
+torch = require("torch", "planner")
+transformers = require("transformers", "planner")
 
 EVEN_SCORE = 0.3
 """The score at which a box is taken to be as likely right as wrong."""
 MIN_SHARE = 0.5
 """Of the best score, for a box to be another instance."""
+_turn = Lock()
+"""transformers' loading and tokenizers serve one thread at a time."""
 
 
 def prepare(picture: Picture) -> None:
-    with runtime.LOCK:
+    vlm.look(picture)
+    with _turn:
         load()
-        vlm.look(picture)
 
 
 def unasked(picture: Picture) -> dict[str, Detections]:
@@ -32,10 +38,10 @@ def unasked(picture: Picture) -> dict[str, Detections]:
 
 def detect(picture: Picture, search: Search) -> Detections:
     """One phrase a pass: with several in a prompt, the model merges and splits their labels."""
-    with runtime.LOCK:
-        # It boxes something for nearly any word, so the paper's yes/no check comes first. That is also far quicker.
-        if vlm.presence(picture, search.noun) <= 0:
-            return NOTHING
+    # It boxes something for nearly any word, so the paper's yes/no check comes first. That is also far quicker.
+    if vlm.presence(picture, search.noun) <= 0:
+        return NOTHING
+    with _turn:
         found = score_boxes(picture, search.description or search.noun)
     found = found.pick(search.admits(found.boxes))
     boxes, scores = instances(found.pick(found.scores >= MIN_SHARE * found.scores.max(initial=0)))
@@ -45,14 +51,16 @@ def detect(picture: Picture, search: Search) -> Detections:
 def score_boxes(picture: Picture, noun: str) -> Detections:
     model, processor = load()
     prompt = re.sub(r"[.?]", " ", noun) + "."  # These two marks end a phrase.
-    inputs = processor(images=picture.as_image(), text=prompt, return_tensors="pt").to(runtime.device())
+    inputs = processor(images=picture.as_image(), text=prompt, return_tensors="pt").to(model.device)
     output = model(**inputs)
     scores = output.logits[0].sigmoid().amax(dim=-1)
-    return Detections(from_centres(runtime.as_array(output.pred_boxes[0])), runtime.as_array(scores))
+    return Detections(from_centres(output.pred_boxes[0].cpu().numpy()), scores.cpu().numpy())
 
 
 @cache
 def load() -> tuple[Any, Any]:
-    # Its attention samples the picture at computed positions, for which bf16 is too coarse.
-    model = runtime.load("grounding_dino", transformers.GroundingDinoForObjectDetection, dtype=torch.float32)
+    model = load_model(
+        "grounding_dino", partial(transformers.GroundingDinoForObjectDetection.from_pretrained, dtype=torch.float32)
+    )
+    model.to("cuda" if torch.cuda.is_available() else "cpu").eval().requires_grad_(False)
     return model, load_tokenizer("grounding_dino", transformers.AutoProcessor)

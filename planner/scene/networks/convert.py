@@ -12,6 +12,7 @@ import torch
 import transformers
 from torch import Tensor
 from torch.nn.functional import linear, normalize
+from transformers.models.llama import modeling_llama as llama
 
 from planner.scene.networks.quantize import quantize
 from planner.scene.networks.sessions import SAM_EDGE
@@ -110,6 +111,50 @@ def convert_sam(source: Path, folder: Path) -> None:
     _export(folder / "mask.onnx", model, mask, features | {"box": torch.tensor([0.1, 0.2, 0.6, 0.7])}, {})
 
 
+def convert_smolvlm(source: Path, folder: Path) -> None:
+    model = _load(transformers.Idefics3ForConditionalGeneration, source)
+    vision, text = model.model.vision_model, model.model.text_model
+    config = text.config
+
+    def picture_tokens(pixels: Tensor) -> Tensor:
+        patches = vision.embeddings.patch_embedding(pixels).flatten(2).transpose(1, 2)
+        states = vision.encoder(patches + vision.embeddings.position_embedding.weight)[0]
+        return model.model.connector(vision.post_layernorm(states))
+
+    def read(states: Tensor, memory: Tensor, positions: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The next token's logits, and what these tokens add to the memory: each layer's keys, then its values."""
+        rotation, added = text.rotary_emb(states, positions), []
+        for number, layer in enumerate(text.layers):
+            attention, normal = layer.self_attn, layer.input_layernorm(states)
+            queries, keys, values = (
+                project(normal).reshape(*normal.shape[:2], -1, attention.head_dim).transpose(1, 2)
+                for project in (attention.q_proj, attention.k_proj, attention.v_proj)
+            )
+            queries, keys = llama.apply_rotary_pos_emb(queries, keys, *rotation)
+            added += [keys, values]
+            keys, values = (torch.cat([memory[2 * number + half], added[half - 2]], dim=2) for half in (0, 1))
+            mixed, _ = llama.eager_attention_forward(attention, queries, keys, values, mask, attention.scaling)
+            states = states + attention.o_proj(mixed.flatten(2))
+            states = states + layer.mlp(layer.post_attention_layernorm(states))
+        return model.lm_head(text.norm(states[:, -1:]))[:, 0], torch.stack(added)
+
+    edge = vision.config.image_size
+    _export(folder / "image.onnx", model, picture_tokens, {"pixels": torch.zeros(1, 3, edge, edge)}, {}, "/encoder/")
+    tokens = {"tokens": torch.ones(2, 3, dtype=torch.int64)}
+    _export(folder / "tokens.onnx", model, text.embed_tokens.forward, tokens, {"tokens": [0, 1]})
+    inputs = {
+        "embeddings": torch.zeros(2, 4, config.hidden_size),
+        "memory": torch.zeros(2 * config.num_hidden_layers, 2, config.num_key_value_heads, 5, config.head_dim),
+        "positions": torch.ones(2, 4, dtype=torch.int64),
+        "mask": torch.zeros(2, 1, 4, 9),
+    }
+    free_axes = {"embeddings": [0, 1], "memory": [1, 3], "positions": [0, 1], "mask": [0, 2, 3]}
+    _export(folder / "text.onnx", model, read, inputs, free_axes, "/")
+    tokenizer = tokenizers.Tokenizer.from_file(str(source / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.save(str(folder / "tokenizer.json"))
+
+
 class _Graph(torch.nn.Module):
     """A function, with the model whose weights it uses."""
 
@@ -151,7 +196,13 @@ def _export(
     onnx.save(graph, path, save_as_external_data=True, location=f"{path.stem}.weights")
 
 
-CONVERTERS = {"detr": convert_detr, "owl": convert_owl, "siglip": convert_siglip, "sam": convert_sam}
+CONVERTERS = {
+    "detr": convert_detr,
+    "owl": convert_owl,
+    "siglip": convert_siglip,
+    "sam": convert_sam,
+    "smolvlm": convert_smolvlm,
+}
 
 if __name__ == "__main__":
     job, source, folder = sys.argv[1:]

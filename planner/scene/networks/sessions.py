@@ -26,7 +26,11 @@ IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 SAM_EDGE = 512
 """Half of what SAM was trained at: a fifth of the time, for masks that are nearly as good."""
 
-_TOKENIZER_FILES = {"owl": ("tokenizer_config.json", "vocab.json", "merges.txt"), "siglip": ("tokenizer.json",)}
+_TOKENIZER_FILES = {
+    "owl": ("tokenizer_config.json", "vocab.json", "merges.txt"),
+    "siglip": ("tokenizer.json",),
+    "smolvlm": ("tokenizer.json",),
+}
 _loading = RLock()
 
 
@@ -38,6 +42,16 @@ def run(job: str, graph: str, **inputs: NDArray[Any]) -> list[NDArray[np.float32
 def load(job: str, graph: str) -> Any:
     with _loading:
         return _session(job, graph)
+
+
+@cache
+def tokenizer(job: str) -> Any:
+    return open_tokenizer(ensure_converted(job))
+
+
+def open_tokenizer(folder: Path) -> Any:
+    """It pads and cuts texts as the model's text graph expects."""
+    return require("tokenizers", "planner").Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
 def as_input(image: Image.Image, size: tuple[int, int], statistics: tuple[Any, Any]) -> NDArray[np.float32]:

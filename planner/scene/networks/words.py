@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bml_support.errors import require
-from planner.scene.networks.sessions import ensure_converted, open_graph, run
+from planner.scene.networks.sessions import ensure_converted, open_graph, open_tokenizer, run, tokenizer
 
 EVERYDAY = tuple(re.findall(r"\w[\w ]*", files("planner.scene.networks").joinpath("everyday.txt").read_text("utf-8")))
 """Common things. A noun fits a region well only if few of these fit it better. A change needs a new `FORMAT`."""
@@ -32,9 +31,9 @@ def everyday_embeddings(job: str) -> NDArray[np.float32]:
 
 def save_everyday_embeddings(job: str, folder: Path) -> None:
     """The last step of converting a model."""
-    graph, tokenizer = open_graph(folder / "text.onnx"), _tokenizer(folder)
+    graph, splitter = open_graph(folder / "text.onnx"), open_tokenizer(folder)
     batches = [EVERYDAY[start : start + _BATCH] for start in range(0, len(EVERYDAY), _BATCH)]
-    vectors = [graph.run(None, {"tokens": _tokens(job, tokenizer, batch)})[0] for batch in batches]
+    vectors = [graph.run(None, {"tokens": _tokens(job, splitter, batch)})[0] for batch in batches]
     np.save(folder / "everyday.npy", _means(job, np.vstack(vectors)))
 
 
@@ -43,17 +42,12 @@ def _embedding(job: str, phrase: str) -> NDArray[np.float32]:
     """Alone, since 8-bit rounding would make it depend on the rest of a batch, which saves no time on a CPU."""
     if phrase in EVERYDAY:
         return everyday_embeddings(job)[EVERYDAY.index(phrase)]
-    return _means(job, run(job, "text", tokens=_tokens(job, _tokenizer(ensure_converted(job)), [phrase]))[0])[0]
+    return _means(job, run(job, "text", tokens=_tokens(job, tokenizer(job), [phrase]))[0])[0]
 
 
-@cache
-def _tokenizer(folder: Path) -> Any:
-    return require("tokenizers", "planner").Tokenizer.from_file(str(folder / "tokenizer.json"))
-
-
-def _tokens(job: str, tokenizer: Any, phrases: Sequence[str]) -> NDArray[np.int64]:
+def _tokens(job: str, splitter: Any, phrases: Sequence[str]) -> NDArray[np.int64]:
     texts = [phrasing.format(phrase) for phrase in phrases for phrasing in PHRASINGS[job]]
-    return np.array([encoding.ids for encoding in tokenizer.encode_batch(texts)], np.int64)
+    return np.array([encoding.ids for encoding in splitter.encode_batch(texts)], np.int64)
 
 
 def _means(job: str, vectors: NDArray[np.float32]) -> NDArray[np.float32]:

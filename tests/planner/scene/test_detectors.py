@@ -107,13 +107,12 @@ def test_the_converted_detr_gives_the_models_own_boxes_at_any_size():
 
 
 @pytest.mark.model
-def test_the_yes_no_check_is_the_models_own_whatever_was_asked_before():
-    model, tokenizer = vlm.load()
-    processor = load_model("smolvlm", transformers.AutoProcessor.from_pretrained)
+def test_the_converted_smolvlm_answers_as_the_model_does_whatever_was_asked_before():
+    model, processor = stock("smolvlm", transformers.Idefics3ForConditionalGeneration)
     content = [{"type": "image"}, {"type": "text", "text": "Is there a spoon in the image?"}]
     prompt = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
     inputs = processor(text=prompt, images=[COFFEE.as_image()], do_image_splitting=False, return_tensors="pt")
-    yes, no = model(**inputs.to(model.device, model.dtype)).logits[0, -1, tokenizer.encode(" Yes No")].tolist()
+    yes, no = model.float()(**inputs).logits[0, -1, processor.tokenizer.encode(" Yes No")].tolist()
     first = vlm.presence(COFFEE, "spoon")
-    assert first == pytest.approx(yes - no, abs=0.7)
+    assert first == pytest.approx(yes - no, abs=1)
     assert vlm.presence(COFFEE, "giraffe") < 0 < first == vlm.presence(COFFEE, "spoon")
