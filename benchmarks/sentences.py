@@ -26,7 +26,17 @@ from planner import Planner
 from planner.language.parser import load_parser
 from schemas import Gesture, Pointing
 
-KINDS = {"TRACE": "shape", "EXTENT": "shape", "SIZE": "size", "ARRANGEMENT": "arrangement", None: "point"}
+KINDS = {
+    "TRACE": "shape",
+    "TAPER": "shape",
+    "PATH": "shape",
+    "SERIES": "arrangement",
+    "RELATION": "point",
+    "EXTENT": "shape",
+    "SIZE": "size",
+    "ARRANGEMENT": "arrangement",
+    None: "point",
+}
 FURTHER = [
     "The refrigerator is shaped like this, and it stands on the right.",
     "The oranges on the table are arranged a bit like this.",
@@ -39,6 +49,7 @@ FURTHER = [
 
 def gestures(block):
     manual = [one for one in block.behaviors if isinstance(one, Gesture | Pointing) and one.form]
+    manual = [one for one in manual if getattr(one, "lexeme", None) in KINDS]
     return [(KINDS[getattr(one, "lexeme", None)], one.form.box) for one in manual]
 
 

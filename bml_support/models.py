@@ -40,6 +40,7 @@ MODELS = {
     "voices": Model("rhasspy/piper-voices", "787e2bde51f316fdd6727dbe37b765f37c766413"),
     "aligner": Model("facebook/wav2vec2-base-960h", "22aad52d435eb6dbaf354bdad9b0da84ce7d6156"),
     "embeddings": Model("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"),
+    "tagger": Model("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
     "whisper": Model("openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb"),
     "f5": Model("SWivid/F5-TTS"),
     "vocoder": Model("charactr/vocos-mel-24khz"),

@@ -11,6 +11,7 @@ from bml_support.errors import locate
 from bml_support.files import path_from, replacing
 from bml_support.models import MODELS, chosen_identity
 from planner.items import Item, read_items
+from planner.text import image_paths, located_in, read_script
 from schemas import InputError, format_plan
 
 
@@ -54,7 +55,9 @@ class _Batch:
 
     def _plan(self, item: Item) -> str:
         """Returns what to tell the user."""
-        files = [(path_from(self._folder, file), self._hash(file)) for file in item.files]
+        text, images = self._text(item)
+        used = [*item.files, *image_paths(text or "", images)]
+        files = [(path_from(self._folder, file), self._hash(file)) for file in used]
         inputs = receipts.fingerprint(item.text, item.boxes, files, self._settings)
         usual = self._usual_path(item)
         self._reserved.discard(usual.resolve())
@@ -70,11 +73,23 @@ class _Batch:
         self._plans[path] = inputs
         return outcome
 
+    def _text(self, item: Item) -> tuple[str | None, Path]:
+        """What is said, and the folder to which its images are relative."""
+        return (read_script(item.script), item.script.parent) if item.script else (item.text, self._listing.parent)
+
     def _write(self, item: Item, path: Path) -> Path:
         """Returns where the plan is: a folder that came from another computer may hold this very plan already."""
-        plan = self._planner.plan(
-            item.picture, item.text, audio=item.audio, objects=item.objects, boxes=item.boxes, folder=self._folder
-        )
+        text, images = self._text(item)
+        with located_in(item.script):
+            plan = self._planner.plan(
+                item.picture,
+                text,
+                audio=item.audio,
+                objects=item.objects,
+                boxes=item.boxes,
+                folder=self._folder,
+                images=images,
+            )
         data, usual = format_plan(plan).encode(), self._usual_path(item)
         if usual.is_file() and usual.read_bytes() == data:
             return usual

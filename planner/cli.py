@@ -10,8 +10,9 @@ import planner
 from bml_support.command import INTERRUPTED, Command, import_without_torch, report
 from bml_support.files import check_outputs, check_xml_kind, replacing
 from bml_support.typed_lines import TypedLines
-from planner.options import GESTURES, VIEWPOINTS
+from planner.options import planner_options
 from schemas import InputError, format_block, format_plan
+from schemas.limits import MAX_TEXT_CHARACTERS
 
 if TYPE_CHECKING:
     from planner.conversation import Conversation
@@ -21,33 +22,21 @@ _PATH = click.Path(path_type=Path)
 
 @click.command("bml-plan", cls=Command)
 @click.argument("image", type=_PATH, required=False)
-@click.argument("text", required=False)
+@click.argument("words", metavar="[TEXT]", required=False)
+@click.option("--text", metavar="TEXT", help='What to say, where there is no IMAGE. "-" reads line after line.')
+@click.option("--script", type=_PATH, metavar="FILE.md", help="What to say, as Markdown. Its images are the pictures.")
 @click.option("-o", "--output", type=_PATH, help="The plan's file, or a batch's folder.  [default: standard output]")
 @click.option("--audio", type=_PATH, help="Recorded speech. Without TEXT it is transcribed.")
 @click.option("--objects", type=_PATH, help="COCO annotations of the picture, in place of detection.")
 @click.option("--box", "boxes", multiple=True, metavar="NOUN=X0,Y0,X1,Y1", help="Where a thing is, in pixels.")
 @click.option("--explain", type=_PATH, metavar="FILE.png", help="Draw what was found, and the planned paths.")
-@click.option(
-    "--gestures",
-    type=click.Choice(GESTURES, case_sensitive=False),
-    default="auto",
-    show_default=True,
-    help="auto shows what the words leave out, all shows everything in full, and beats depicts nothing.",
-)
-@click.option(
-    "--viewpoint",
-    type=click.Choice(VIEWPOINTS, case_sensitive=False),
-    default="listener",
-    show_default=True,
-    help="Who sees the drawing the way round that the picture is.",
-)
-@click.option("--detector", metavar="NAME", help="compact or grounding-dino.  [default: compact]")
-@click.option("--remove-background", is_flag=True, help="Look for things in the foreground only.")
-@click.option("--llm", metavar="URL", help="An OpenAI-compatible server that reads phrases and names things.")
-@click.option("--batch", type=_PATH, metavar="LIST", help="A CSV or JSON Lines file with picture and text columns.")
+@planner_options
+@click.option("--batch", type=_PATH, metavar="LIST", help="A CSV or JSON Lines file of pictures and texts.")
 def main(
     image: Path | None,
+    words: str | None,
     text: str | None,
+    script: Path | None,
     output: Path | None,
     audio: Path | None,
     objects: Path | None,
@@ -58,35 +47,53 @@ def main(
 ) -> int:
     """Plan the gestures for saying TEXT about IMAGE, as BML.
 
-    With TEXT as "-", each line of standard input is answered with one block on one line.
+    The text may hold directions, such as {wave} and {point: dome}. With TEXT as "-", each line of standard input is
+    answered with one block on one line.
 
     \b
     bml-plan photo.jpg "The cup is shaped like this." -o plan.xml
+    bml-plan --text "Hello! Jupiter is huge." -o plan.xml
+    bml-plan --script talk.md -o plan.xml
     bml-plan photo.jpg - | bml-realize - -o talk/
     bml-plan --batch list.csv -o plans/
     """
     output = None if output == Path("-") else output
     if batch:
-        if image or audio or boxes or explain or not output:
-            raise click.UsageError("--batch needs -o DIR, and takes no IMAGE, TEXT, --audio, --box or --explain")
+        if image or text is not None or script or audio or boxes or explain or not output:
+            raise click.UsageError(
+                "--batch needs -o DIR, and takes no IMAGE, TEXT, --script, --audio, --box or --explain"
+            )
         from planner.batch import run_batch
 
         import_without_torch("spacy", "planner")
         return 2 if run_batch(batch, output, objects, settings) else 0
-    if image is None or (text is None and audio is None):
-        raise click.UsageError('give a picture and what to say, as in: bml-plan photo.jpg "The cup is this big."')
+    if sum(given is not None for given in (words, text, script)) > 1:
+        raise click.UsageError("give what to say once: as TEXT, with --text or with --script")
+    text = words if text is None else text
+    if text is None and audio is None and script is None:
+        raise click.UsageError(
+            'give a picture and what to say, as in: bml-plan photo.jpg "The cup is this big."; or --text "Hello!" alone'
+        )
     if text == "-" and audio:
         raise click.UsageError('--audio is one recording, so TEXT cannot be "-"')
-    _check_outputs(output, explain, [path for path in (image, audio, objects) if path])
+    _check_outputs(output, explain, [path for path in (image, audio, objects, script) if path])
 
     def begin() -> "Conversation":
         import_without_torch("spacy", "planner")
-        folder = output and output.parent
-        return planner.Planner(**settings).conversation(image, objects=objects, boxes=boxes, folder=folder)
+        folder, images = output and output.parent, script.parent if script else Path()
+        return planner.Planner(**settings).conversation(
+            image, objects=objects, boxes=boxes, folder=folder, images=images
+        )
 
     if text != "-":
         talk = begin()
-        _write([format_plan(talk.plan(text, audio))], output, talk, explain)
+        from planner.text import located_in, read_script
+
+        with located_in(script):
+            plan = talk.plan(read_script(script) if script else text, audio)
+        if (objects or boxes) and not talk.pictures:
+            raise click.UsageError("--box and --objects describe a picture, and there is none")
+        _write([format_plan(plan)], output, talk, explain)
         return 0
     with TypedLines() as lines:
         talk = begin()
@@ -111,6 +118,7 @@ def _write(pieces: Iterable[str], output: Path | None, talk: "Conversation", exp
     """Each piece is out as soon as it is made, and an old file stays until there is one. Returns how many came."""
     count = 0
     for count, piece in enumerate(pieces, 1):
+        check_outputs(filter(None, (output, explain)), list(talk.pictures))
         if output is None:
             _explain(talk, explain)
             click.echo(piece.encode(), nl=False)
@@ -126,12 +134,24 @@ def _write(pieces: Iterable[str], output: Path | None, talk: "Conversation", exp
 
 
 def _answers(talk: "Conversation", lines: Iterable[bytes]) -> Iterator[str]:
+    """A chat model's reasoning and its blocks of code span lines, and are held back until they end."""
+    from bml_support.plain_text import is_unfinished
+
+    text, number = "", 0
     for number, line in enumerate(lines, 1):
-        try:
-            if line.strip():
-                yield format_block(talk.say(line.decode(errors="surrogateescape")), one_line=True) + "\n"
-        except InputError as error:
-            report(f"line {number}: {error}")
+        text += line.decode(errors="surrogateescape")
+        if not is_unfinished(text) or len(text) > MAX_TEXT_CHARACTERS:
+            yield from _answer(talk, text, number)
+            text = ""
+    yield from _answer(talk, text, number)
+
+
+def _answer(talk: "Conversation", text: str, line: int) -> Iterator[str]:
+    try:
+        if text.strip() and (block := talk.feed(text)):
+            yield format_block(block, one_line=True) + "\n"
+    except InputError as error:
+        report(f"line {line}: {error}")
 
 
 def _explain(talk: "Conversation", path: Path | None) -> None:

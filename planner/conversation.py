@@ -5,27 +5,30 @@ import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from PIL import Image
+import PIL.Image
 
 from bml_support.audio import read_audio
 from bml_support.errors import InputError
 from bml_support.files import path_from
+from bml_support.plain_text import Image
 from bml_support.voiced import RATE
-from planner.forms import Manner
-from planner.gestures.beats import beat_words
+from planner.forms import Depiction, Manner
+from planner.gestures.beats import dense_beats, sparing_beats
 from planner.gestures.block import BlockWriter, File
-from planner.gestures.choice import Chooser
+from planner.gestures.choice import PaperChooser
 from planner.gestures.intent import Need
 from planner.gestures.memory import Memory, Said
+from planner.gestures.sparing import SparingChooser
 from planner.gestures.timing import Layout
-from planner.grounding import Grounder, View
-from planner.ideas import Phrase, Sentence
+from planner.grounding import Grounder
+from planner.ideas import Sentence
 from planner.language.novelty import load_encoder
 from planner.language.tempo import Tempo
-from planner.readers import BuiltinReader, Context, Reader
+from planner.readers import BuiltinReader, Context, DirectedReader, Reader, UntaggedReader
 from planner.scene import Annotation, Picture, Scene, SceneAnalyzer
-from planner.text import spoken
+from planner.text import Passage, Utterance, image_path
 from planner.transcription import transcribe
 from schemas import Block, Plan, file_sha256
 from schemas.limits import MAX_BEHAVIORS
@@ -42,53 +45,74 @@ class Setup:
     analyzer: SceneAnalyzer
     gestures: str
     viewpoint: str
+    waits: bool
+
+
+class _Shown(NamedTuple):
+    """A picture that is being talked about."""
+
+    scene: Scene
+    file: File | None
+    """As a plan names it. A picture in memory has none."""
 
 
 class Conversation:
-    """Get one from `Planner.conversation`."""
+    """Get one from `Planner.conversation`. Threads may share it, and then take turns."""
 
-    def __init__(self, setup: Setup, folder: Path | None, notify: Callable[[str], None]) -> None:
-        self._setup, self._folder, self._notify = setup, folder, notify
+    def __init__(self, setup: Setup, folder: Path | None, images: Path | None, notify: Callable[[str], None]) -> None:
+        self._setup, self._folder, self._images, self._notify = setup, folder, images, notify
         self._memory, self._turn = Memory(), threading.RLock()
         self._blocks = 0
-        self._missed: set[str] = set()
-        self._view: View
+        self._shown: _Shown | None = None
+        self._objects: Path | str | None = None
+        self._waiting_boxes: list[Annotation | str] = []
+        self.pictures: set[Path] = set()
+        """The picture files that have been opened."""
 
     @property
-    def scene(self) -> Scene:
-        return self._view.scene
+    def scene(self) -> Scene | None:
+        """Of the present picture."""
+        return self._shown.scene if self._shown else None
 
     def show(
         self,
-        picture: Picture | Path | str,
+        picture: Picture | Path | str | None,
         *,
         objects: Path | str | None = None,
         boxes: Iterable[Annotation | str] = (),
     ) -> None:
-        """The picture of the utterances from now on. What has been said is still remembered."""
+        """The picture from now on; `None` takes it away. What has been said is still remembered.
+
+        `objects` also serves the images in later texts. Without a picture, `boxes` are for the first of those.
+        """
         with self._turn:
-            self._view = View(self._setup.analyzer.open(picture, objects, boxes))
+            self._shown = None if picture is None else self._opened(picture, objects, list(boxes))
+            self._objects, self._waiting_boxes = objects, list(boxes) if picture is None else []
 
     def say(self, text: str | None = None, audio: Path | str | None = None) -> Block:
         """The next block, which follows the earlier ones. Without a text, the recording is transcribed."""
+        if block := self.feed(text, audio):
+            return block
+        raise InputError("the text has no words")
+
+    def feed(self, text: str | None = None, audio: Path | str | None = None) -> Block | None:
+        """As `say`, for a piece of a stream. It gives `None` if there is nothing to perform, as for a lone image."""
+        samples = None if audio is None else read_audio(Path(audio), RATE)
+        if text is None and samples is not None:
+            text = transcribe(samples)
+            if not any(map(str.isalnum, text)):
+                raise InputError("no speech was heard in this recording", audio)
+        utterance = Utterance.from_text(text or "")
         with self._turn:
-            text, seconds = _words(text, None if audio is None else Path(audio))
-            name, tempo = f"b{self._blocks + 1}", Tempo(text, seconds)
-            sentences = self._read(text)
-            # The end of a sentence is the best place to wait, so those come last.
-            clauses = [one.start + clause for one in sentences for clause in one.clauses[1:]]
-            clauses += [one.start for one in sentences if tempo.word_start(one.start) == one.start]
-            layout = Layout(tempo, clauses if audio is None else [])
-            said = self._choose(name, text, sentences, layout)
-            writer = BlockWriter(text, tempo, layout.slots, beat_words(sentences, layout.slots, tempo))
-            block = writer.block(name, self._file(self.scene.picture.path), self._file(audio))
-            if len(block.behaviors) > MAX_BEHAVIORS:
-                raise InputError(
-                    f"the text needs more than the {MAX_BEHAVIORS:,} behaviours that a plan may have; split it"
-                )
-            self._memory.extend(said)
-            self._blocks += 1
-            return replace(block, composition="APPEND")
+            for notice in utterance.notices:
+                self._notify(notice)
+            pictures, block = self._pictures_of(utterance), None
+            if utterance.text or (utterance.is_directed and audio is None):
+                tempo = Tempo(utterance.text, None if samples is None else len(samples) / RATE)
+                block = self._block(utterance, pictures, tempo, self._file(audio))
+            self._shown = pictures[-1]
+            self._waiting_boxes = [] if any(pictures) else self._waiting_boxes
+            return block
 
     def plan(self, text: str | None = None, audio: Path | str | None = None) -> Plan:
         """The next utterance, as a plan that stands alone."""
@@ -98,70 +122,132 @@ class Conversation:
     def take_back(self, block: str, words: int = 0) -> None:
         """The speaker was interrupted after that many words of the block with that id.
 
-        The rest of it, and every later block, then counts as never said and never shown.
+        The rest of it, and every later block, then counts as never said and never shown. The picture stays.
         """
         with self._turn:
-            names = [f"b{number}" for number in range(1, self._blocks + 1)]
-            if block not in names:
+            if not re.fullmatch(r"b[1-9]\d{0,11}", block) or int(block[1:]) > self._blocks:
                 raise InputError(f'this conversation has no block "{block}"')
-            self._memory.take_back(set(names[names.index(block) + 1 :]), block, max(words, 0))
+            self._memory.take_back(int(block[1:]), max(words, 0))
 
     def warm_up(self) -> None:
         """Load the models and look at the picture now, so that no utterance has to wait for that."""
-        BuiltinReader().read("The cup is shaped like this.", Context())
-        if self._setup.gestures != "beats":
+        reader = BuiltinReader() if type(self._setup.reader) is BuiltinReader else UntaggedReader()
+        reader.read("The cup is shaped like this.", Context())
+        if self._setup.gestures == "all":
             load_encoder()
-            self._view.prepare()
+        if self.scene and self._setup.gestures != "beats":
+            self.scene.prepare()
 
-    def explain(self) -> Image.Image:
-        """The picture with what was measured in it, and the paths of the latest gestures."""
+    def explain(self) -> PIL.Image.Image:
+        """The present picture with what was measured in it, and the paths of the latest gestures."""
         from planner.explain import explain
 
-        shown = [intent for said in self._memory for intent in said.shown if intent.things][-_EXPLAINED:]
-        things = list(dict.fromkeys(thing for intent in shown for thing in intent.things))
-        forms = [(f'"{intent.words}": {intent.depiction.note}', intent.depiction.form) for intent in shown]
-        return explain(self.scene.picture.as_image(), things, forms)
+        with self._turn:
+            scene, shown = self.scene, [(said, intent) for said in self._memory for intent in said.shown]
+        shown = [(said, intent) for said, intent in shown if isinstance(intent.movement, Depiction)][-_EXPLAINED:]
+        things = dict.fromkeys(thing for said, intent in shown if said.scene is scene for thing in intent.things)
+        movements = [(intent.words, intent.movement) for _, intent in shown]
+        forms = [(f'"{words}": {made.note}', made.form) for words, made in movements if isinstance(made, Depiction)]
+        return explain(scene.picture.as_image() if scene else None, list(things), forms)
 
-    def _read(self, text: str) -> list[Sentence]:
-        context = Context([said.sentence for said in self._memory], self.scene.labels)
-        sentences = self._setup.reader.read(text, context)
+    def _block(self, utterance: Utterance, pictures: list[_Shown | None], tempo: Tempo, audio: File | None) -> Block:
+        """Nothing is remembered unless the whole block can be made."""
+        spoken = [(passage, shown) for passage, shown in zip(utterance.passages, pictures, strict=True) if passage.text]
+        files = {passage.start: shown.file if shown else None for passage, shown in spoken}
+        if audio and len(set(files.values())) > 1:
+            raise InputError("a recording cannot be split where the picture changes; give each picture its own")
+        log: list[Said] = []
+        for passage, shown in zip(utterance.passages, pictures, strict=True):
+            log += self._read(passage, shown.scene if shown else None, utterance.text, log)
+        sentences = [said.sentence for said in log]
         if languages := " and ".join(dict.fromkeys(one.foreign for one in sentences if one.foreign)):
             self._notify(f"the planner reads English only, so the text in {languages} gets beats and nothing else")
-        return sentences
+        layout = Layout(tempo, _places_to_wait(sentences, tempo) if self._setup.waits and not audio else [])
+        if self._setup.gestures != "beats":
+            self._choose(log, layout)
+        beats = (sparing_beats if self._setup.gestures == "auto" else dense_beats)(sentences, layout.slots, tempo)
+        files = files or {0: pictures[-1].file if pictures[-1] else None}
+        block = BlockWriter(utterance.text, tempo, layout.slots, beats, files).block(f"b{self._blocks + 1}", audio)
+        if len(block.behaviors) > MAX_BEHAVIORS:
+            raise InputError(
+                f"the text needs more than the {MAX_BEHAVIORS:,} behaviours that a plan may have; split it"
+            )
+        self._memory.extend(log)
+        self._blocks += 1
+        return replace(block, composition="APPEND")
 
-    def _choose(self, block: str, text: str, sentences: list[Sentence], layout: Layout) -> list[Said]:
-        """Each sentence's gestures are timed before the next is looked at, so only those that fit count as shown."""
-        described_later = {idea.subject.antecedent for one in sentences for idea in one.ideas if idea.subject}
-        manner = Manner(viewpoint=self._setup.viewpoint, parts=self._setup.gestures == "auto")
-        log: list[Said] = []
-        for sentence in sentences:
-            earlier = [*self._memory, *log]
-            words = [word.start() + sentence.start for word in re.finditer(r"\S+", sentence.text)]
-            log.append(said := Said(block, sentence, words, first_word=text.count(" ", 0, sentence.start)))
-            if self._setup.gestures == "beats":
-                continue
-            meant = {phrase: things for one in earlier for phrase, things in one.meant.get(self._view, {}).items()}
-            grounder = Grounder(self._view, manner.viewpoint, meant)
-            chooser = Chooser(said, earlier, grounder, manner, self._setup.gestures == "auto", self._report)
-            for intent in chooser.choose({phrase for phrase in described_later if phrase}):
-                layout.add(intent)
-            said.meant[self._view] = grounder.meant
-            for one in log:
-                one.shown = [
-                    slot.intent
-                    for slot in layout.slots
-                    if 0 <= slot.intent.anchor - one.sentence.start < len(one.sentence.text)
-                ]
-        for intent in layout.dropped:
-            if intent.need is not Need.OPTIONAL:
-                self._notify(f'the speech leaves no time for the gesture for "{intent.words}"')
+    def _read(self, passage: Passage, scene: Scene | None, text: str, before: list[Said]) -> list[Said]:
+        """`text` is the whole utterance's, and `before` has its sentences so far."""
+        if not (passage.text or passage.directions):
+            return []
+        reader = DirectedReader(self._setup.reader, passage.directions) if passage.directions else self._setup.reader
+        context = Context([said.sentence for said in (*self._memory, *before)], scene.labels if scene else frozenset())
+        log = []
+        for sentence in reader.read(passage.text, context):
+            start = min(passage.start + sentence.start, len(text))
+            log.append(
+                Said(
+                    block=self._blocks + 1,
+                    sentence=replace(sentence, start=start),
+                    scene=scene,
+                    words=[start + word.start() for word in re.finditer(r"\S+", sentence.text)],
+                    first_word=text.count(" ", 0, start),
+                )
+            )
         return log
 
-    def _report(self, phrase: Phrase | None, message: str, again: bool) -> None:
-        """A thing that is merely mentioned is reported only the first time."""
-        if again or (phrase and phrase.nouns and not phrase.doubtful and phrase.nouns[-1] not in self._missed):
-            self._notify(message)
-        self._missed.update(phrase.nouns if phrase else ())
+    def _choose(self, log: list[Said], layout: Layout) -> None:
+        """Each sentence's gestures are timed before the next is looked at, so only those that fit count as shown."""
+        sparing = self._setup.gestures == "auto"
+        manner = Manner(viewpoint=self._setup.viewpoint, parts=sparing)
+        subjects = [idea.subject for said in log for idea in said.sentence.ideas if idea.subject]
+        described_later = {subject.antecedent for subject in subjects if subject.antecedent}
+        earlier = Memory(self._memory)
+        for said in log:
+            scene = said.scene
+            grounder = Grounder(scene, manner.viewpoint, earlier.meant(scene), said.sentence) if scene else None
+            chooser = (SparingChooser if sparing else PaperChooser)(said, list(earlier), grounder, manner, self._notify)
+            for intent in sorted(chooser.choose(described_later), key=lambda intent: intent.anchor):
+                said.shown.append(intent)
+                for dropped in layout.add(intent):
+                    for one in log:
+                        one.shown = [kept for kept in one.shown if kept.idea is not dropped.idea]
+                    if dropped.need is not Need.OPTIONAL:
+                        self._notify(f'the speech leaves no time for the gesture for "{dropped.words}"')
+            said.meant = grounder.meant if grounder else {}
+            earlier.extend([said])
+
+    def _pictures_of(self, utterance: Utterance) -> list[_Shown | None]:
+        """For each passage."""
+        pictures, boxes = [self._shown], self._waiting_boxes
+        for image in filter(None, (passage.image for passage in utterance.passages)):
+            pictures.append(self._image(image, boxes) if self._images else pictures[-1])
+            boxes = [] if pictures[-1] else boxes
+        return pictures
+
+    def _image(self, image: Image, boxes: list[Annotation | str]) -> _Shown | None:
+        if (path := image_path(image, self._images or Path())) is None:
+            self._notify(
+                f"{image.address[:80]} is not fetched, so there is no picture from there on; save it as a file"
+            )
+            return None
+        try:
+            picture = Picture.from_file(path)
+        except InputError as error:
+            raise InputError(str(error), line=image.line if image.line > 1 else None) from error
+        # A picture that comes back keeps what was found in it.
+        known = (scene for scene in (self.scene, *(said.scene for said in self._memory)) if scene)
+        if scene := next((scene for scene in known if scene.picture == picture), None):
+            self.pictures.add(path)
+            return _Shown(scene, self._file(path))
+        return self._opened(picture, self._objects, boxes)
+
+    def _opened(
+        self, picture: Picture | Path | str, objects: Path | str | None, boxes: list[Annotation | str]
+    ) -> _Shown:
+        scene = self._setup.analyzer.open(picture, objects, boxes)
+        self.pictures.update(filter(None, [scene.picture.path]))
+        return _Shown(scene, self._file(scene.picture.path))
 
     def _file(self, path: Path | str | None) -> File | None:
         if path is None:
@@ -170,13 +256,7 @@ class Conversation:
         return File(Path(name).as_posix(), file_sha256(path))
 
 
-def _words(text: str | None, audio: Path | None) -> tuple[str, float | None]:
-    """The text, and the length of its recording."""
-    samples = None if audio is None else read_audio(audio, RATE)
-    heard = text is None and samples is not None
-    text = spoken(transcribe(samples) if text is None and samples is not None else text or "").text
-    if not any(map(str.isalnum, text)):
-        raise (
-            InputError("no speech was heard in this recording", audio) if heard else InputError("the text has no words")
-        )
-    return text, None if samples is None else len(samples) / RATE
+def _places_to_wait(sentences: list[Sentence], tempo: Tempo) -> list[int]:
+    """The best come last: the ends of sentences."""
+    clauses = [one.start + clause for one in sentences for clause in one.clauses[1:]]
+    return clauses + [one.start for one in sentences if one.text and tempo.word_start(one.start) == one.start]

@@ -5,10 +5,12 @@ Later steps see only these terms, never the wording. Offsets are indices into a 
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 SHAPE, SIZE, POSITION, ARRANGEMENT = "shape", "size", "position", "arrangement"
 """The paper's four kinds of idea. `planner.kinds` has a record for every kind."""
+PATH, TAPER, SERIES, RELATION = "path", "taper", "series", "relation"
+PRESENT, COUNT, EMBLEM = "present", "count", "emblem"
 INSIDE = "inside"
 """The value of a position that a landmark holds, bears or owns: "on the table", "the barn's roof"."""
 
@@ -37,7 +39,7 @@ class Idea:
     value: str | float | None = None
     """One of its kind's names, or centimetres. `None` leaves it to the picture."""
     axis: str | None = None
-    """For a size: tall, wide or long."""
+    """For a size: tall, wide, long, deep (downwards), far (away from the speaker), thick, or layer (thick, upright)."""
     start: int = 0
     end: int = 0
     """The words that carry it."""
@@ -53,11 +55,15 @@ class Idea:
     frame: str | None = None
     """Whose left and right are meant, where the words say so: speaker or listener."""
     count: int | None = None
-    """How many rows or columns; or how many places, in "here and here"."""
+    """How many fingers, rows or columns; or how many places, in "here and here"."""
     index: int | None = None
     """Which of `count` places it is, from 0."""
     course: str | None = None
-    """For a shape that is left to the picture, the named shape to draw if the picture contradicts the words."""
+    """For a taper, "down" if the hands follow it downwards."""
+    likeness: str | None = None
+    """For a shape without a name, the noun that it is likened to: the pear of "pear-shaped"."""
+    strength: float = 1.0
+    """From 0 to 1: how sure the reader is that it wants a gesture. With 0, it only helps to pick a thing."""
 
     def seen_by(self, viewer: str) -> "Idea":
         """With left and right as the speaker or the listener sees them. Seen from opposite, "my left" is right."""
@@ -81,6 +87,9 @@ class Selection:
     end: Literal["top", "bottom"] | None = None
     """It is that end of `whole`."""
     whole: "Phrase | None" = None
+    """What it is a part of."""
+    description: str = ""
+    """The noun with words for how it looks or what it does, which only a vision model can judge: "sleeping cow"."""
     salient: bool = False
     """Without a noun, it means what stands out in the picture."""
 
@@ -107,6 +116,7 @@ class Phrase:
     """It names nothing that could be seen."""
     doubtful: bool = False
     """The noun's usual sense is abstract ("figure", "court"): it takes the picture to make it a thing."""
+    person: bool = False
     generic: bool = False
     """It speaks of a kind, or of the speaker's own affairs ("I like books", "my friends"), and not of the picture."""
     negated: bool = False
@@ -125,6 +135,15 @@ class Phrase:
         return self.start + len(self.text)
 
 
+class Stress(NamedTuple):
+    """A word that carries content."""
+
+    offset: int
+    lemma: str
+    prominence: float
+    """About 0.5 for a new noun. It is more for a contrasted word, and about 0 for one that was just said."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
     text: str
@@ -133,13 +152,15 @@ class Sentence:
     ideas: tuple[Idea, ...] = ()
     """Those that ask for a gesture."""
     phrases: tuple[Phrase, ...] = ()
-    """All that may mean something to be seen."""
     mentions: tuple[Phrase, ...] = ()
     """The phrases that name a thing in its own right, and deny nothing of it."""
+    topic: Phrase | None = None
+    """The one of them that the sentence tells of, if the listener is taken to see it."""
     referents: tuple[Phrase, ...] = ()
     """The phrases that a later pronoun may mean."""
-    stressed: tuple[int, ...] = ()
-    """The words that carry its content."""
+    stresses: tuple[Stress, ...] = ()
+    still: tuple[range, ...] = ()
+    """Stretches that get not even a beat."""
     clauses: tuple[int, ...] = (0,)
     """Where a speaker could pause: the first word of each clause."""
     foreign: str | None = None
@@ -154,5 +175,5 @@ class Sentence:
             phrases=tuple(phrase for phrase in self.phrases if phrase.focus < offset),
             mentions=tuple(phrase for phrase in self.mentions if phrase.focus < offset),
             referents=tuple(phrase for phrase in self.referents if phrase.focus < offset),
-            stressed=tuple(word for word in self.stressed if word < offset),
+            stresses=tuple(stress for stress in self.stresses if stress.offset < offset),
         )

@@ -13,7 +13,9 @@ from bml_support.errors import InputError
 from bml_support.text import read_text
 
 MAX_LIST_BYTES = 100_000_000
-_COLUMNS = ("picture", "text", "audio", "objects", "box", "name")
+_COLUMNS = ("picture", "text", "script", "audio", "objects", "box", "name")
+_SPOKEN = {"text", "script", "audio"}
+"""The columns that say what is said."""
 _ALIASES = {"image": "picture", "photo": "picture", "sentence": "text", "caption": "text", "boxes": "box"}
 _PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|avif|gif|bmp|tiff?)$", re.IGNORECASE)
 _SENTENCE_ENDS = (".", "!", "?", "…")
@@ -27,15 +29,16 @@ class Item:
     line: int
     name: str
     """Its plan's file name, without the suffix."""
-    picture: Path
+    picture: Path | None
     text: str | None
+    script: Path | None
     audio: Path | None
     objects: Path | None
     boxes: tuple[str, ...]
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.picture, self.audio, self.objects) if path]
+        return [path for path in (self.picture, self.script, self.audio, self.objects) if path]
 
 
 def read_items(path: Path, objects: Path | None = None) -> list[Item | InputError]:
@@ -80,17 +83,17 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Row | str]]:
 
 
 def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, Row | str]]:
-    """The header is the first row that names a picture column, and it shows which delimiter is used."""
+    """The header is the first row that names a text, script or audio column, and it shows which delimiter is used."""
     lines = text.split("\n")
     for skipped, first in enumerate(lines[:20]):
-        for delimiter in ",;\t|":
+        for delimiter in sorted(",;\t|", key=lambda delimiter: -first.count(delimiter)):
             header = [_column(name.strip(' "')) for name in first.split(delimiter)]
-            if "picture" in header and {"text", "audio"} & set(header):
+            if _SPOKEN & set(header):
                 if twice := next((name for name in _COLUMNS if header.count(name) > 1), None):
                     raise InputError(f"two columns give the {twice}", path, skipped + 1)
                 yield from _Table(lines, header, delimiter).rows(skipped + 1)
                 return
-    raise InputError("the list needs a header row that names a picture column, and a text or audio column", path)
+    raise InputError("the list needs a header row that names its columns: picture, and text, script or audio", path)
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,8 @@ class _Table:
 
     def _begins_row(self, line: str) -> bool:
         """Whether a picture's name stands in its column, and not because a quoted text ends on this line."""
+        if "picture" not in self.header:
+            return False
         cells, column = line.split(self.delimiter), self.header.index("picture")
         if column > 0 and line.count('"') % 2:
             return False
@@ -166,17 +171,26 @@ def _item(row: Row | str, number: int, line: int, folder: Path, objects: Path | 
         if isinstance(value, list | dict | bool) or "\0" in str(value):
             raise InputError(f"the {column} must be plain text")
         cells[column] = "" if value is None else str(value).strip()
-    if not cells["picture"] or not (cells["text"] or cells["audio"]):
-        raise InputError(f"the item has no {'text' if cells['picture'] else 'picture'}")
+    if not any(cells[column] for column in _SPOKEN):
+        raise InputError("the item has no text")
+    if cells["text"] and cells["script"]:
+        raise InputError("the item has both a text and a script")
+    others = (column for column, value in row.items() if column not in _COLUMNS and _PICTURE_NAME.search(str(value)))
+    if "picture" not in row and (misnamed := next(others, None)) is not None:
+        raise InputError(f'the item has no picture column; if "{misnamed}" is that, name it picture')
     if re.search(r"[/\\:]|^\.", cells["name"]) or len(cells["name"]) > 100:
         raise InputError(f'"{cells["name"]}" cannot be a plan\'s name: it must be a short file name without a folder')
     paths = {
-        column: folder / cells[column].replace("\\", "/") for column in ("picture", "audio", "objects") if cells[column]
+        column: folder / cells[column].replace("\\", "/")
+        for column in ("picture", "script", "audio", "objects")
+        if cells[column]
     }
+    namesake = paths.get("script") or paths.get("picture") or paths.get("audio") or Path("text")
     return Item(
         line=line,
-        name=cells["name"].removesuffix(".xml") or f"{number:04}-{paths['picture'].stem[:80]}",
-        picture=paths["picture"],
+        name=cells["name"].removesuffix(".xml") or f"{number:04}-{namesake.stem[:80]}",
+        picture=paths.get("picture"),
+        script=paths.get("script"),
         text=cells["text"] or None,
         audio=paths.get("audio"),
         objects=paths.get("objects", objects),

@@ -1,4 +1,39 @@
-"""The choices that commands and the API accept. This imports nothing, so `--help` stays quick."""
+"""The options of every command that plans. This imports no model, so `--help` stays quick."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 VIEWPOINTS = ("listener", "speaker")
 GESTURES = ("auto", "all", "beats")
+
+_OPTIONS = (
+    click.option(
+        "--gestures",
+        type=click.Choice(GESTURES, case_sensitive=False),
+        default="auto",
+        show_default=True,
+        help="auto gestures as a person would, all shows everything as in the paper, and beats depicts nothing.",
+    ),
+    click.option(
+        "--viewpoint",
+        type=click.Choice(VIEWPOINTS, case_sensitive=False),
+        default="listener",
+        show_default=True,
+        help="Who sees the drawing the way round that the picture is.",
+    ),
+    click.option("--no-waits", "waits", flag_value=False, default=True, help="Never split the speech for a gesture."),
+    click.option("--detector", metavar="NAME", help="compact or grounding-dino.  [default: compact]"),
+    click.option("--remove-background", is_flag=True, help="Look for things in the foreground only."),
+    click.option("--llm", metavar="URL", help="An OpenAI-compatible server that reads the text and names things."),
+)
+
+
+def planner_options(command: F) -> F:
+    """Each reaches the command under the name of `Planner`'s argument."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

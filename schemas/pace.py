@@ -15,7 +15,7 @@ HOLD_SECONDS = 0.4
 SAME_POINT = 0.05
 """A stroke that begins within this many centimetres of the last one's end carries on without a lift."""
 
-TRAJECTORY_LEXEMES = ("TRACE", "EXTENT", "ARRANGEMENT")
+TRAJECTORY_LEXEMES = ("TRACE", "EXTENT", "ARRANGEMENT", "PATH", "TAPER")
 
 _METRE_SECONDS = 0.58
 """A straight move of one metre, if only its jerk limited it."""

@@ -28,8 +28,11 @@ _PLAN_VIEW = np.array([[-62.0, -42.0], [62.0, 50.0]])
 """Centimetres of the plan's space that a gesture's panel shows, with y downwards."""
 
 
-def explain(picture: Image.Image, things: Sequence[Thing], forms: Sequence[tuple[str, Form]]) -> Image.Image:
+def explain(picture: Image.Image | None, things: Sequence[Thing], forms: Sequence[tuple[str, Form]]) -> Image.Image:
     """Six panels of the picture's analysis, and one for each form, under its caption, as the listener sees it."""
+    gestures = [_gesture(caption, form) for caption, form in forms]
+    if picture is None:
+        return sheet(gestures or [Panel.blank(_PLAN_VIEW, "Nothing was depicted")])
     size = things[0].mask.shape[::-1] if things else picture.size
     backdrop = picture.convert("RGB")
     titles = ("Boxes", "Masks", "Symmetry", "Alignment", "Primitives and long axes", "Contours: SeeSaw and parts")
@@ -40,7 +43,7 @@ def explain(picture: Image.Image, things: Sequence[Thing], forms: Sequence[tuple
         for thing in kind:
             _measurements(panels, thing, colour, labelled=len(kind) <= MAX_LABELS)
         _alignment(panels[3], noun, kind, colour)
-    return sheet(panels, [_gesture(caption, form) for caption, form in forms])
+    return sheet(panels, gestures)
 
 
 def _measurements(panels: list[Panel], thing: Thing, colour: str, labelled: bool) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.movements import one_hand, pair, right
 from planner.forms.pen import densified
 from planner.forms.places import corners
 from planner.forms.sketch import FINGER, Sketch
@@ -33,8 +34,12 @@ _LINES = {
 }
 _SCATTER = np.array([(0, 1), (3, 6), (4, 0), (7, 4), (10, 0.5), (11, 6.5)], float)
 _MOUND = np.array([(x, x * x / (0.45 + 0.55 * abs(x))) for x in np.linspace(-1, 1, 41)])
+_BASE = right("FLAT", (-3, -32, 34), palm="UP", fingers="FORWARD IN")
+_LAYERS = right(
+    "FLAT", (-3, -22, 34), (-15, -14, 35), (-3, -11, 35), (-15, -3, 35), (-3, 0, 35), palm="DOWN", fingers="FORWARD IN"
+)
 
-ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter", "pile", "cluster")
+ARRANGEMENTS = (*_LINES, "ring", "arc", "scatter", "pile", "stack", "cluster")
 
 
 def arrangement(things: Sequence[Thing], manner: Manner) -> Depiction:
@@ -64,6 +69,12 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
     if name == "pile":
         form = Sketch.from_lines(densified(_MOUND)).traced(manner)
         return Depiction("ARRANGEMENT", form, f"in a pile, its mound traced with {hands_in(form)}")
+    if name == "stack":
+        return Depiction(
+            "ARRANGEMENT",
+            pair(_LAYERS, _BASE) if not manner.hand else one_hand(_LAYERS, manner),
+            "in layers, one on another",
+        )
     if name == "cluster":
         return _round(CIRCLE, name, replace(manner, size=CLUSTER_SPAN))
     return _round(CIRCLE if name == "ring" else CIRCLE[38:71], name, manner)
@@ -133,8 +144,8 @@ def _scatter(centres: Points, manner: Manner) -> Depiction:
 
 def _keep_apart(groups: list[Points], stage: Stage) -> bool:
     """Both hands work from left to right, dab for dab, so neither may get near where the other is at that turn."""
-    left, right = (group[:, 0] for group in groups)
-    return bool((right - left).min() * stage.scale >= HAND_GAP)
+    on_left, on_right = (group[:, 0] for group in groups)
+    return bool((on_right - on_left).min() * stage.scale >= HAND_GAP)
 
 
 def _spread(centres: Points, count: int) -> Points:

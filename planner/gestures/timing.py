@@ -1,5 +1,6 @@
 """Fitting gestures to the words, so that none is lost to another."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,8 @@ _NEGLIGIBLE = 0.15
 """A shortfall that the realizer's slack takes up."""
 _APART = 0.4
 """Between the strokes of two hands that each hold a pose."""
+_TOO_LATE = 3.0
+"""A stroke this long after its word is left out, unless the words cannot do without it."""
 _REVISED = 3
 """How many gestures back a new one may change."""
 
@@ -49,29 +52,28 @@ class Layout:
     clauses: Sequence[int]
     """The offsets at which speech may wait, the best ones last. A recording has none."""
     slots: list[Slot] = field(default_factory=list)
-    dropped: list[Intent] = field(default_factory=list)
-    """Those for which no time was found."""
 
-    def add(self, intent: Intent) -> None:
-        self.slots[-_REVISED:] = self._with_added(self.slots[-_REVISED:], intent)
+    def add(self, intent: Intent) -> list[Intent]:
+        """Returns the gestures, this or earlier ones, for which there is now no time."""
+        latest = self.slots[-_REVISED:]
+        self.slots[-_REVISED:] = kept = self._with_added(latest, intent)
+        tried = [*(slot.intent for slot in latest), intent]
+        return [one for one in tried if not any(slot.intent.idea is one.idea for slot in kept)]
 
     def _with_added(self, slots: list[Slot], intent: Intent) -> list[Slot]:
         tried = []
         for earlier, later in self._remedies(slots, intent):
-            tried.append([*earlier, self._slot(earlier, later, MAX_WAIT)])
+            tried.append([*earlier, self._slot(earlier, later, MAX_WAIT if intent.holds_speech else 0)])
             if tried[-1][-1].late <= MAX_LATE:
                 return tried[-1]
         if intent.need is Need.OPTIONAL:
-            self.dropped.append(intent)
             return slots
         if slots[-1].intent.need is Need.OPTIONAL:
-            self.dropped.append(slots[-1].intent)
             return self._with_added(slots[:-1], intent)
         # Rather a long pause than a gesture that seems to belong to the next thing.
         *earlier, last = min(tried, key=lambda attempt: round(attempt[-1].late, 1))
         slot = self._slot(earlier, last.intent, MAX_WAIT + max(last.late - 2 * MAX_LATE, 0))
-        if slot.late > 6 * MAX_LATE and (intent.need is not Need.ESSENTIAL or not self.clauses):
-            self.dropped.append(intent)
+        if slot.late > _TOO_LATE and (intent.need is not Need.ESSENTIAL or not self.clauses):
             return slots
         return [*earlier, slot]
 
@@ -85,9 +87,9 @@ class Layout:
         yield [*before, brisk], intent
         early = self._early(before, brisk)
         yield [*before, early], intent
-        hands = last.intent.depiction.form.hands
-        if len(hands) == 1 and (len(intent.depiction.form.hands) == 1 or intent.need is not Need.ESSENTIAL):
-            intent = intent.in_manner(replace(intent.manner, hand="LEFT" if hands[0].side == "RIGHT" else "RIGHT"))
+        hands = last.intent.hands
+        if len(hands) == 1 and (len(intent.hands) == 1 or intent.need is not Need.ESSENTIAL):
+            intent = intent.in_manner(replace(intent.manner, hand="LEFT" if "RIGHT" in hands else "RIGHT"))
             yield [*before, early], intent
         if intent.need >= last.intent.need and last.intent.need is not Need.ESSENTIAL:
             yield (
@@ -119,15 +121,12 @@ class Layout:
 
 def _free(slot: Slot, later: Intent) -> float:
     """The soonest that a later gesture's stroke can start."""
-    first, second = slot.intent.depiction, later.depiction
     phases = slot.intent.phases
-    travels = [
-        travel_seconds(hand.strokes[-1].points[-1], other.strokes[0].points[0])
-        for hand in first.form.hands
-        for other in second.form.hands
-        if hand.side == other.side
-    ]
+    shared = slot.intent.hands.keys() & later.hands.keys()
+    travels = [travel_seconds(slot.intent.hands[side][1], later.hands[side][0]) for side in shared]
     if travels:
         return slot.time + phases.stroke + phases.hold + max(travels)
+    if bool(slot.intent.hands) != bool(later.hands):  # The head and the hands do not wait for each other.
+        return -math.inf
     # The eye follows one drawing at a time.
-    return slot.time + (phases.stroke if slot.intent.kind.draws else _APART)
+    return slot.time + (phases.stroke if slot.intent.kind.draws or not later.hands else _APART)

@@ -1,6 +1,5 @@
 """The things in a picture that each phrase means."""
 
-import threading
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,45 +7,32 @@ import numpy as np
 from planner.forms import PLACES, place_of
 from planner.grounding.colours import with_colour
 from planner.grounding.instances import by_landmark, by_measure, by_place, by_rank
-from planner.ideas import INSIDE, Idea, Phrase
+from planner.ideas import INSIDE, Idea, Phrase, Sentence
 from planner.scene import Scene, Thing
 
 _OPPOSED = 0.08
 """A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
-_VISION = threading.RLock()
-"""The vision models are shared by the whole process, and keep their work on the latest picture."""
-
-
-class View:
-    """A picture as one conversation knows it. A thing keeps its identity from one utterance to the next."""
-
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self._instances: dict[str, list[Thing]] = {}
-
-    def instances(self, noun: str) -> list[Thing]:
-        if noun not in self._instances:
-            with _VISION:
-                self._instances[noun] = self.scene.find(noun)
-        return self._instances[noun]
-
-    def inventory(self) -> list[str]:
-        with _VISION:
-            return self.scene.inventory()
-
-    def prepare(self) -> None:
-        with _VISION:
-            self.scene.prepare()
 
 
 class Grounder:
-    """Finds the things of one utterance in one picture."""
+    """Finds the things of one sentence. Nothing is looked for until it is asked for."""
 
-    def __init__(self, view: View, viewpoint: str, earlier: Mapping[Phrase, list[Thing]]) -> None:
+    def __init__(self, scene: Scene, viewpoint: str, earlier: Mapping[Phrase, list[Thing]], sentence: Sentence) -> None:
         """`earlier` has what earlier phrases meant in this picture, the latest last."""
-        self.view, self._viewpoint, self._earlier = view, viewpoint, earlier
+        self.scene, self._viewpoint, self._earlier = scene, viewpoint, earlier
         self.meant: dict[Phrase, list[Thing]] = {}
         """What has been found since, the latest last."""
+        self._doubts: dict[Phrase, str] = {}
+        self._instances: dict[Thing, list[Thing]] = {}
+        scene.expect(phrase.nouns[-1] for phrase in sentence.phrases if phrase.nouns and not phrase.doubtful)
+
+    def doubt(self, phrase: Phrase) -> str:
+        """A notice, if something like it was seen but is too uncertain to show."""
+        return self._doubts.get(phrase.antecedent or phrase, "")
+
+    def rivals(self, thing: Thing) -> list[Thing]:
+        """The instances among which it was picked."""
+        return self._instances.get(thing) or self.scene.find(thing.noun)
 
     def things(self, phrase: Phrase) -> list[Thing]:
         """The best first; none if it is not in the picture."""
@@ -71,8 +57,14 @@ class Grounder:
         if selection.end:
             wholes = self.things(selection.whole)[:1] if selection.whole else []
             return [self._end_of(whole, selection.end) for whole in wholes]
-        things = next(filter(None, map(self.view.instances, phrase.nouns or self._salient_nouns(phrase))), [])
-        return things and self._narrowed(things, phrase)
+        whole = next(iter(self.things(selection.whole)), None) if selection.whole and phrase.nouns else None
+        for noun in phrase.nouns or self._salient_nouns(phrase):
+            finding = self.scene.look_for(noun, whole, phrase.plural, selection.description)
+            if things := list(finding.things):
+                self._instances.update(dict.fromkeys(things, things))
+                return self._narrowed(things, phrase)
+            self._doubts[phrase] = self.doubt(phrase) or finding.doubt
+        return []
 
     def _narrowed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
         selection, last = phrase.selection, self._last_meant(things)
@@ -81,7 +73,7 @@ class Grounder:
             things = others or (things if selection.other == "preferred" else [])
         elif last and not phrase.plural:
             things = [last, *others]
-        things = with_colour(things, selection.colours, phrase.plural, self.view.scene.picture)
+        things = with_colour(things, selection.colours, phrase.plural, self.scene.picture)
         # "The biggest window on the left" is one of all those that are there.
         several = phrase.plural or bool(selection.extremes)
         for place in selection.places:
@@ -100,7 +92,7 @@ class Grounder:
         third = np.array_split(rows if end == "top" else rows[::-1], 3)[0]
         mask = np.zeros_like(whole.mask)
         mask[third] = whole.mask[third]
-        return Thing(whole.noun, self.view.scene.picture.box_of(mask), whole.score, mask)
+        return Thing(whole.noun, self.scene.picture.box_of(mask), whole.score, mask)
 
     def _placed(self, things: list[Thing], place: Idea, rank: int | None, several: bool) -> list[Thing]:
         if place.landmark is None:
@@ -121,6 +113,6 @@ class Grounder:
         """ "It looks like this", with nothing named before, is about what stands out in the picture."""
         if not phrase.selection.salient:
             return []
-        nouns = self.view.inventory()
-        several = [noun for noun in nouns if len(self.view.instances(noun)) > 1] if phrase.plural else []
+        nouns = self.scene.inventory()
+        several = [noun for noun in nouns if len(self.scene.find(noun)) > 1] if phrase.plural else []
         return (several or nouns)[:1]

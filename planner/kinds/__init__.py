@@ -1,16 +1,11 @@
 """The kinds of gesture. To add one, write a module that defines a `Kind`, and name it in `KINDS`."""
 
-from planner.kinds import arrangement, position, shape, size
-from planner.kinds.kind import Depict, Kind, Referents
+from planner.kinds import arrangement, count, emblem, path, position, present, relation, series, shape, size, taper
+from planner.kinds.kind import Depict, Emblem, Kind, Referents
 
 KINDS: dict[str | None, Kind] = {
-    kind.name: kind
-    for kind in (
-        shape.KIND,
-        size.KIND,
-        position.KIND,
-        arrangement.KIND,
-    )
+    module.KIND.name: module.KIND
+    for module in (shape, size, position, arrangement, path, taper, series, relation, present, count, emblem)
 }
 
-__all__ = ["KINDS", "Depict", "Kind", "Referents"]
+__all__ = ["KINDS", "Depict", "Emblem", "Kind", "Referents"]

@@ -3,8 +3,8 @@
 from functools import partial
 
 from planner import forms
-from planner.ideas import ARRANGEMENT, POSITION, Idea, Told
-from planner.kinds.kind import Depict, Kind, Referents, labelled
+from planner.ideas import ARRANGEMENT, POSITION, PRESENT, Idea, Told
+from planner.kinds.kind import Depict, Kind, Referents, every, labelled
 
 
 def _depict(idea: Idea, found: Referents) -> Depict | None:
@@ -12,7 +12,7 @@ def _depict(idea: Idea, found: Referents) -> Depict | None:
     if idea.value in ("rows", "columns"):
         return labelled(things, partial(forms.ranks, things, idea.value == "columns", idea.count))
     pictured = idea.told is not Told.STATED or idea.value is None
-    if pictured and len(things) > 1 and idea.value != "pile":  # The centres of a pile look scattered.
+    if pictured and len(things) > 1 and idea.value not in ("pile", "stack"):  # The centres of a pile look scattered.
         return partial(forms.arrangement, things)
     return labelled(things, partial(forms.named_arrangement, idea.value)) if isinstance(idea.value, str) else None
 
@@ -20,8 +20,11 @@ def _depict(idea: Idea, found: Referents) -> Depict | None:
 KIND = Kind(
     name=ARRANGEMENT,
     depict=_depict,
+    values=(*forms.ARRANGEMENTS, "rows", "columns"),
     draws=True,
-    pick=lambda idea, things: things,
+    quick_stroke=0.8,
+    in_paper=ARRANGEMENT,
+    pick=every,
     collective=True,
-    carries=(POSITION,),
+    carries=(POSITION, PRESENT),
 )

@@ -5,25 +5,52 @@ from dataclasses import replace
 from functools import partial
 
 from planner import forms
-from planner.forms import Manner
-from planner.ideas import POSITION, SIZE, Idea, Told
+from planner.forms import Depiction, Manner
+from planner.forms.dimensions import dimension
+from planner.forms.sizes import TALLEST, WIDEST
+from planner.ideas import POSITION, PRESENT, SIZE, Idea, Told
 from planner.kinds.kind import Depict, Kind, Referents, labelled
 from planner.scene import Thing
 
+_GAP_AXES = {"deep": "tall", "layer": "tall", "far": "long", "thick": "wide"}
+"""The axis along which a plain gap between the palms shows each of these."""
+_HUGE_CENTIMETRES = 500
+
 
 def _depict(idea: Idea, found: Referents) -> Depict | None:
-    if (centimetres := _centimetres(idea)) is None:
+    if idea.value is None:
         return partial(forms.size, found.things[0], idea.axis) if found.things else None
-    return labelled(found.things, partial(forms.size, centimetres, idea.axis))
+    return labelled(found.things, partial(_stated, idea.value, idea.axis))
+
+
+def _stated(value: str | float, axis: str | None, manner: Manner) -> Depiction:
+    """A measure that fits between the hands is true to life. The paper shows every size as such a gap."""
+    along = _GAP_AXES.get(axis or "", axis)
+    if not manner.parts or (not isinstance(value, str) and value <= (TALLEST if along == "tall" else WIDEST)):
+        return forms.size(_centimetres(value), along, manner)
+    if not isinstance(value, str):
+        value = "huge" if value > _HUGE_CENTIMETRES else "large"
+    return dimension(value, axis, manner)
 
 
 def _carry(size: Idea, carrier: Idea, things: Sequence[Thing], manner: Manner) -> Manner:
     """The "small" of "the small window looks like this" only says which one."""
-    return manner if size.attributive and carrier.told is not Told.STATED else replace(manner, size=_centimetres(size))
+    if size.value is None or (size.attributive and carrier.told is not Told.STATED):
+        return manner
+    return replace(manner, size=min(_centimetres(size.value), WIDEST))
 
 
-def _centimetres(idea: Idea) -> float | None:
-    return forms.SIZES[idea.value] if isinstance(idea.value, str) else idea.value
+def _centimetres(value: str | float) -> float:
+    return forms.SIZES[value] if isinstance(value, str) else value
 
 
-KIND = Kind(name=SIZE, depict=_depict, carries=(POSITION,), carry=_carry)
+KIND = Kind(
+    name=SIZE,
+    depict=_depict,
+    values=tuple(forms.SIZES),
+    quick_stroke=0.5,
+    quick_hold=0.45,
+    in_paper=SIZE,
+    carries=(POSITION, PRESENT),
+    carry=_carry,
+)

@@ -16,7 +16,7 @@ class Tempo:
         words = list(re.finditer(r"\S+", text))
         counts = [_syllables(word[0]) for word in words]
         rate = SYLLABLE_SECONDS if seconds is None else min(SYLLABLE_SECONDS, seconds / max(sum(counts), 1))
-        self._offsets = [word.start() for word in words]
+        self._offsets = [word.start() for word in words] or [0]
         self._onsets = [0.0, *(rate * count for count in accumulate(counts))]
 
     def word_start(self, offset: int) -> int:

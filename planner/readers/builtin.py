@@ -1,5 +1,6 @@
-"""The default reader, which works from spaCy's parse."""
+"""The default reader. The tagger marks the words, and spaCy's parse says what they are about."""
 
+import re
 import threading
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -7,24 +8,26 @@ from typing import TYPE_CHECKING
 
 from planner.ideas import Idea, Sentence, Told
 from planner.readers.attachment import Attacher
-from planner.readers.chunks import find_mentions
-from planner.readers.cues import find_cues, words_of
+from planner.readers.details import find_ideas
 from planner.readers.discourse import resolve
 from planner.readers.foreign import foreign
-from planner.readers.lookup import Lookup
-from planner.readers.mentions import Mention, Reference, as_mention
+from planner.readers.mentions import Lookup, Mention, Reference, as_mention, find_mentions
 from planner.readers.merging import merged
 from planner.readers.reader import Context
-from planner.readers.requests import is_plain_mention, requested
+from planner.readers.requests import is_plain_mention, is_topic, requested
 from planner.readers.selection import selection_of
-from planner.readers.syntax import breaks, parse, split_sentences
+from planner.readers.stress import stresses
+from planner.readers.syntax import breaks, parse, split_sentences, words_of
+from planner.readers.tagger import load_tagger
+from planner.readers.tags import TaggedWord
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ")
+_ANY_QUESTION = 0.6
+"""The certainty that a question mark alone gives to an open hand."""
 _MODELS = threading.Lock()
-"""spaCy's pipeline is shared by the whole process, and adds to its vocabulary as it parses."""
+"""The models are loaded once for the whole process, and spaCy's adds to its vocabulary as it parses."""
 
 
 class BuiltinReader:
@@ -39,39 +42,54 @@ class BuiltinReader:
                 sentences.append(self._sentence(start, sentence, sentences, context.labels))
         return sentences[len(context.earlier) :]
 
-    def mentions(self, doc: "Doc", labels: Container[str]) -> Lookup:
-        """A sentence's mentions in order, each with what is said of it."""
-        cues = find_cues(doc)
-        lookup = Lookup(doc, find_mentions(doc, cues, labels) or _unspoken(doc, cues))
-        Attacher(lookup).attach(cues)
-        return lookup
+    def tag(self, sentence: str) -> list[TaggedWord]:
+        with _MODELS:
+            tagger = load_tagger()
+        tagged = tagger.tag(sentence)
+        first = re.search(r"\w+", sentence)
+        if first and "?" in sentence[-3:] and all(word.tag != "ask" and word.start > first.start() for word in tagged):
+            tagged.insert(0, TaggedWord("ask", first.start(), first.end(), _ANY_QUESTION))
+        return tagged
 
     def _sentence(self, start: int, text: str, earlier: Sequence[Sentence], labels: Container[str]) -> Sentence:
         with _MODELS:
             doc = parse(text)
-        mentions, referents = resolve(self.mentions(doc, labels).mentions, earlier)
-        for mention in mentions:
+        tagged = self.tag(doc.text)
+        ideas = find_ideas(doc, tagged)
+        lookup = Lookup(doc, find_mentions(doc, ideas, labels) or _unspoken(doc, ideas))
+        loose = Attacher(lookup, tagged).attach(ideas)
+        visible, referents = resolve(lookup.mentions, earlier)
+        for mention in lookup.mentions:
             phrase = mention.phrase
             phrase.ideas = [replace(idea, subject=phrase) for idea in merged(phrase, doc)]
-            phrase.selection = selection_of(mention, labels)
+            phrase.selection = selection_of(mention, lookup, labels)
+        asked = [*(idea for mention in lookup.mentions for idea in requested(mention)), *loose]
         return Sentence(
             text=text,
             start=start,
-            ideas=tuple(idea for mention in mentions for idea in requested(mention)),
-            phrases=tuple(mention.phrase for mention in mentions),
-            mentions=tuple(mention.phrase for mention in mentions if is_plain_mention(mention.phrase)),
+            ideas=tuple(sorted(asked, key=lambda idea: idea.anchor)),
+            phrases=tuple(mention.phrase for mention in lookup.mentions),
+            mentions=tuple(mention.phrase for mention in visible if is_plain_mention(mention.phrase)),
+            topic=next((mention.phrase for mention in visible if is_topic(mention)), None),
             referents=tuple(referents),
-            stressed=tuple(token.idx for token in doc if token.pos_ in _CONTENT and token.text[0].isalnum()),
+            stresses=stresses(doc, earlier),
             clauses=_clauses(doc),
         )
 
 
-def _unspoken(doc: "Doc", cues: list[Idea]) -> list[Mention]:
+class UntaggedReader(BuiltinReader):
+    """For where only phrases and stresses are needed. It never loads the tagger."""
+
+    def tag(self, sentence: str) -> list[TaggedWord]:
+        return []
+
+
+def _unspoken(doc: "Doc", ideas: list[Idea]) -> list[Mention]:
     """The "it" of a fragment: "About this big.", "On the left."."""
     if any(token.dep_ in ("nsubj", "nsubjpass") and token.tag_ != "DT" for token in doc):
         return []
     verbless = not any(token.pos_ in ("VERB", "AUX") for token in doc)
-    spans = (words_of(cue, doc) for cue in cues if verbless or (cue.told is Told.WITHHELD and cue.kind != "position"))
+    spans = (words_of(one, doc) for one in ideas if verbless or (one.told is Told.WITHHELD and one.kind != "position"))
     return [as_mention(span, Reference.UNSPOKEN) for span in spans if len(span) > 1][:1]
 
 

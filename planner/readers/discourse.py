@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from planner.ideas import Phrase, Sentence, Told
 from planner.language.nouns import is_a
-from planner.readers.mentions import Mention, Reference
+from planner.readers.mentions import PERSONAL, Mention, Reference
 
 _SENTENCES_BACK = 7
-_PERSONAL = {"he", "him", "his", "she", "her"}
 
 
 def resolve(sentence: list[Mention], earlier: Sequence[Sentence]) -> tuple[list[Mention], list[Phrase]]:
@@ -41,13 +40,13 @@ def _fill_in(mention: Mention, candidates: Sequence[Sequence[Phrase]]) -> bool:
         fitting = [one for one in fitting if all(idea.landmark is not phrase for idea in one.ideas)]
         if fitting:
             best = max(reversed(fitting), key=lambda one: (not one.abstract, one.salience - one.doubtful))
-            phrase.nouns, phrase.doubtful = best.nouns, best.doubtful
+            phrase.nouns, phrase.doubtful, phrase.person = best.nouns, best.doubtful, best.person
             if mention.reference is Reference.UNSPOKEN:
                 phrase.plural = best.plural
             if mention.reference is not Reference.VAGUE:
                 phrase.antecedent = best.antecedent or best
             return not best.abstract
-    if word in _PERSONAL:
+    if word in PERSONAL:
         phrase.nouns = ("person",)
     return True
 
@@ -55,7 +54,7 @@ def _fill_in(mention: Mention, candidates: Sequence[Sequence[Phrase]]) -> bool:
 def _agrees(pronoun: str, phrase: Phrase) -> bool:
     if (pronoun in ("they", "them", "their", "these", "those")) != (phrase.plural or bool(phrase.partners)):
         return False
-    if pronoun in _PERSONAL:
+    if pronoun in PERSONAL:
         return any(is_a(noun, "person") or is_a(noun, "animal") for noun in phrase.nouns)
     return phrase.plural or not any(is_a(noun, "person") for noun in phrase.nouns)
 

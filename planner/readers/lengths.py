@@ -3,9 +3,35 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from planner.ideas import SIZE, Idea, Told
-from planner.readers.vocabulary import AXES, CENTIMETRES, NUMBERS
+from planner.readers.vocabulary import AXES
+
+
+class Length(NamedTuple):
+    centimetres: float
+    axis: str | None
+    start: int
+    end: int
+
+
+CENTIMETRES = {
+    "mm|millimet(?:er|re)s?": 0.1,
+    "cm|centimet(?:er|re)s?": 1.0,
+    "inch|inches": 2.54,
+    "ft|foot|feet": 30.48,
+    "yards?": 91.44,
+    "m|met(?:er|re)s?": 100.0,
+    "km|kilomet(?:er|re)s?": 100_000.0,
+    "miles?": 160_934.4,
+}
+_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = (
+    dict(zip([*_ONES.split(), "seventeen", "eighteen", "nineteen"], range(1, 20), strict=True))
+    | dict(zip(_TENS.split(), range(20, 100, 10), strict=True))
+    | {"dozen": 12, "hundred": 100, "few": 3, "couple": 2}
+)
 
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "eighth": 8}
 _FIGURE = r"\d{1,3}[/⁄][1-9]\d?|(?:\d{1,9}(?:[,.]\d{1,9}){0,3}|\.\d{1,9})(?![\d/⁄])|[¼-¾⅐-⅞]"
@@ -33,7 +59,7 @@ _DISTANCE = re.compile(r" (?:away|from|apart|above|below|behind|off|to the|furth
 _ALONG = re.compile(rf"[- ](?:in )?({_AXIS})\b", re.IGNORECASE)
 
 
-def lengths(text: str) -> Iterator[Idea]:
+def lengths(text: str) -> Iterator[Length]:
     """Sizes, but not distances."""
     end = 0
     for start in (match.start() for match in _START.finditer(text)):
@@ -44,7 +70,7 @@ def lengths(text: str) -> Iterator[Idea]:
             along = _ALONG.match(text, end)
             word = along[1].lower().replace("across", "wide") if along else ""
             axis = next((axis for axis, words in AXES.items() if word in words.split("|")), None)
-            yield Idea(SIZE, Told.STATED, centimetres, axis, start, along.end() if along else end, start)
+            yield Length(centimetres, axis, start, along.end() if along else end)
 
 
 def _total(quantity: re.Match[str]) -> tuple[float, int]:

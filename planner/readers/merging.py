@@ -1,11 +1,11 @@
-"""One cue for each thing to show: "arranged", "in a row" and "like this" together ask for a single gesture."""
+"""One idea for each thing to show: "arranged", "in a row" and "like this" together ask for a single gesture."""
 
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.ideas import ARRANGEMENT, POSITION, SHAPE, Idea, Phrase, Told
-from planner.readers.cues import words_of
+from planner.ideas import ARRANGEMENT, PATH, POSITION, PRESENT, RELATION, SERIES, SHAPE, TAPER, Idea, Phrase, Told
+from planner.readers.syntax import words_of
 from planner.readers.vocabulary import SHAPE_VERBS
 
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _OF_EACH = {"look", "shape", "have", "build", "make", "draw", "see", "design", "cut", *SHAPE_VERBS.split("|")}
 """After these, "like this" is about each of several things. After any other verb it is about them together."""
 _ONE_THING = ("stairs", "steps", "scissors", "sunglasses", "trousers", "pants", "jeans", "binoculars", "headphones")
+_SHOWN_AS: dict[str | None, str] = {PATH: SHAPE, TAPER: SHAPE, SERIES: ARRANGEMENT}
+"""What the "like this" of "winds like this" asks of the picture."""
 _NEAR = 24
 """Letters within which "like this" takes up a stated property."""
 _RANK = (Told.NAMED, Told.STATED, Told.WITHHELD)
@@ -23,46 +25,48 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Idea]:
     several = (phrase.plural and not phrase.text.lower().endswith(_ONE_THING)) or bool(phrase.partners)
     # "How are the chairs arranged? Like this."
     asked = (
-        [cue for cue in phrase.antecedent.ideas if cue.told is Told.NAMED and cue.negated] if phrase.antecedent else []
+        [idea for idea in phrase.antecedent.ideas if idea.told is Told.NAMED and idea.negated]
+        if phrase.antecedent
+        else []
     )
-    cues: list[Idea] = []
-    for cue in phrase.ideas:
-        if cue.kind == ARRANGEMENT and cue.told is Told.STATED and not several:
-            cue = _for_one_thing(cue, doc)
-        if cue.kind == SHAPE and several and _is_formed(cue, doc):
-            cue = replace(cue, kind=ARRANGEMENT, value=None)
-        if cue.kind is None:
-            earlier = next((other for other in reversed([*asked, *cues]) if _is_taken_up(other, cue, doc)), None)
-            together = several and _is_about_all(cue, phrase, doc)
-            aspect = earlier.kind if earlier else ARRANGEMENT if together else SHAPE
-            cue = replace(cue, kind=aspect, axis=earlier.axis if earlier else None)
-        if cue.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
-            cues = [one for one in cues if one.told is not Told.WITHHELD or one.end > min(cue.start, phrase.start)]
-        if twin := next((one for one in cues if _same_point(one, cue, doc)), None):
-            cues[cues.index(twin)] = _joined(twin, cue)
+    ideas: list[Idea] = []
+    for idea in phrase.ideas:
+        if idea.kind == ARRANGEMENT and idea.told is Told.STATED and not several:
+            idea = _for_one_thing(idea, doc)
+        if idea.kind == SHAPE and several and _is_formed(idea, doc):
+            idea = replace(idea, kind=ARRANGEMENT, value="ring" if idea.value == "circle" else None)
+        if idea.kind is None:
+            earlier = next((other for other in reversed([*asked, *ideas]) if _is_taken_up(other, idea, doc)), None)
+            together = several and _is_about_all(idea, phrase, doc)
+            kind = _SHOWN_AS.get(earlier.kind, earlier.kind) if earlier else ARRANGEMENT if together else SHAPE
+            idea = replace(idea, kind=kind, axis=earlier.axis if earlier else None)
+        if idea.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
+            ideas = [one for one in ideas if one.told is not Told.WITHHELD or one.end > min(idea.start, phrase.start)]
+        if twin := next((one for one in ideas if _same_point(one, idea, doc)), None):
+            ideas[ideas.index(twin)] = _joined(twin, idea)
         else:
-            cues.append(cue)
-    return cues
+            ideas.append(idea)
+    return ideas
 
 
-def _for_one_thing(cue: Idea, doc: "Doc") -> Idea:
+def _for_one_thing(idea: Idea, doc: "Doc") -> Idea:
     """A hose "forms a ring" and a pole "stands vertically": that is its shape."""
-    words = words_of(cue, doc).text.lower()
-    if words.endswith("ly") or words.startswith(("form", "make")):
-        return replace(cue, kind=SHAPE, value="circle" if cue.value == "ring" else None)
-    # "That's him all over" scatters nothing, as "there is sand all over the floor" does.
-    figurative = words in ("all over", "everywhere") and not re.match(r" (?:the|an?|its?)\b", doc.text[cue.end :])
-    return replace(cue, negated=True) if figurative or words.endswith("around") else cue
+    if idea.value == "ring" and _is_formed(idea, doc):
+        return replace(idea, kind=SHAPE, value="circle")
+    name = {"vertically": "tall", "horizontally": "level"}.get(words_of(idea, doc).text.lower())
+    return replace(idea, kind=SHAPE, value=name) if name else idea
 
 
-def _is_formed(cue: Idea, doc: "Doc") -> bool:
+def _is_formed(idea: Idea, doc: "Doc") -> bool:
     """Birds that "form a triangle" or stand "in a square" are not shaped so themselves."""
-    words = doc.text[max(cue.start - 24, 0) : cue.end].lower()
-    return cue.value is not None and bool(re.search(r"\b(?:forms?|forming|makes?|in) an? (?:[a-z]+ ){0,2}\w+$", words))
+    words = doc.text[max(idea.start - 24, 0) : idea.end].lower()
+    return idea.value is not None and bool(re.search(r"\b(?:forms?|forming|makes?|in) an? (?:[a-z]+ ){0,2}\w+$", words))
 
 
 def _is_taken_up(earlier: Idea, like_this: Idea, doc: "Doc") -> bool:
     """As in "its size is like this" and "tiny, like this", but not "tiny and looks like this"."""
+    if earlier.kind in (PRESENT, RELATION):
+        return False
     if earlier.told is not Told.STATED:
         return earlier.told is Told.NAMED
     between = doc.text[earlier.end : like_this.start].lower().split()
@@ -88,14 +92,23 @@ def _same_point(first: Idea, second: Idea, doc: "Doc") -> bool:
         return False
     if first.told is second.told and first.kind == POSITION:
         return False  # "Here and here" are two places, and each stated one narrows down which thing is meant.
+    if first.told is second.told is Told.STATED and None not in (first.value, second.value):
+        return first.value == second.value and first.axis == second.axis
+    if (
+        POSITION in (first.kind, second.kind)
+        and not (first.strength and second.strength)
+        and (first.landmark or second.landmark)
+    ):
+        return False
     both_asked = first.told is second.told is Told.WITHHELD
     return first.axis == second.axis or (None in (first.axis, second.axis) and not both_asked)
 
 
 def _joined(first: Idea, second: Idea) -> Idea:
-    """The more demanding cue, with what the other one states. A measure says more than a word."""
+    """The more demanding idea, with what the other one states. A measure says more than a word."""
     weak, strong = sorted(
-        (first, second), key=lambda cue: (_RANK.index(cue.told), isinstance(cue.value, float), cue.value is not None)
+        (first, second),
+        key=lambda idea: (_RANK.index(idea.told), isinstance(idea.value, float), idea.value is not None),
     )
     source = weak if strong.value is None else strong
     return replace(
@@ -103,7 +116,8 @@ def _joined(first: Idea, second: Idea) -> Idea:
         value=source.value,
         axis=strong.axis or weak.axis,
         count=source.count,
-        course=strong.course or weak.course,
+        likeness=strong.likeness or weak.likeness,
+        strength=max(first.strength, second.strength),
         frame=source.frame,
         landmark=source.landmark,
         attributive=first.attributive and second.attributive,

@@ -1,9 +1,24 @@
-"""Which of the things that a sentence says ask for a gesture."""
+"""Which of the things that a sentence says ask for a gesture, and how strongly."""
 
+import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from planner.ideas import INSIDE, POSITION, Idea, Phrase, Told
+from planner.ideas import COUNT, EMBLEM, POSITION, PRESENT, RELATION, SHAPE, SIZE, Idea, Phrase, Told
 from planner.readers.mentions import PRONOUNS, Mention
+from planner.readers.syntax import breaks, clause_of, is_finite, is_negated
+from planner.readers.vocabulary import word_set
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
+
+IN_PASSING = 0.85
+"""What is left of an idea's strength where its words only describe a thing along the way: "a slender tower"."""
+_ASKING = word_set("is are was were do does did has have can could would will should which what who")
+_GRANTED = re.compile(r"\b(?:why|how come|(?:you|^) ?(?:\w+ )?(?:know|see|notice|believe|reali[sz]e|look))\b", re.I)
+_DISOWNING = re.compile(r"\b(?:far from|anything but|rather than|opposite of|scarcely) (?:being |an? |very )*$", re.I)
+_DENIABLE_EMBLEMS = ("RISE", "FALL", "ALL", "THUMBS_UP", "NOD")
+_DEFINITE = word_set("the this these that those our")
 
 
 def requested(mention: Mention) -> list[Idea]:
@@ -11,17 +26,25 @@ def requested(mention: Mention) -> list[Idea]:
     phrase = mention.phrase
     if phrase.negated:
         return []
-    ideas = _numbered_places([idea for idea in phrase.ideas if not idea.negated], phrase)
+    ideas = _numbered_places([idea for idea in phrase.ideas if idea.strength and not idea.negated], phrase)
     # "High up, near the middle" is one place.
     places = [idea for idea in ideas if idea.kind == POSITION and idea.told is Told.STATED]
-    place = max(places, key=lambda idea: (not idea.attributive, idea.value != INSIDE), default=None)
+    place = max(places, key=lambda idea: not idea.attributive, default=None)
     ideas = [idea for idea in ideas if idea not in places or idea is place]
-    if any(not idea.attributive for idea in phrase.ideas) or phrase.background or phrase.doubtful:
+    if any(not idea.attributive and idea.told is not Told.STATED for idea in ideas):
         return [idea for idea in ideas if not idea.attributive]
-    ideas = [idea for idea in ideas if idea.value != INSIDE]
-    if not ideas and phrase.nouns and mention.modifiers[:1] in (["that"], ["those"]):
-        return [Idea(POSITION, Told.STATED, anchor=phrase.start, subject=phrase, attributive=True)]
-    return ideas
+    if phrase.person:  # "A tall man" is no request to measure him.
+        ideas = [idea for idea in ideas if not (idea.attributive and idea.kind in (SHAPE, SIZE))]
+    if not ideas and phrase.nouns and mention.modifiers[:1] in (["that"], ["those"]) and not phrase.background:
+        return [Idea(POSITION, Told.STATED, anchor=phrase.start, subject=phrase, attributive=True, strength=IN_PASSING)]
+    return [_weighed(idea, phrase) for idea in ideas]
+
+
+def _weighed(idea: Idea, phrase: Phrase) -> Idea:
+    """A place keeps its strength: "the tower on the left" needs its gesture as much as "it is on the left"."""
+    if not idea.attributive or idea.kind not in (SHAPE, SIZE, RELATION):
+        return idea
+    return replace(idea, strength=idea.strength * IN_PASSING ** (1 + phrase.background))
 
 
 def _numbered_places(ideas: list[Idea], phrase: Phrase) -> list[Idea]:
@@ -37,3 +60,54 @@ def is_plain_mention(phrase: Phrase) -> bool:
     unnamed = phrase.antecedent or not phrase.nouns or phrase.text.lower() in PRONOUNS
     denied = phrase.negated or any(idea.negated for idea in phrase.ideas)
     return not (unnamed or denied or phrase.background or phrase.doubtful or phrase.generic)
+
+
+def is_topic(mention: Mention) -> bool:
+    """The sentence tells of a thing that the listener is taken to see: "This teapot was made in Japan"."""
+    head = mention.head
+    is_subject = head.dep_ in ("nsubj", "nsubjpass") and head.head.dep_ == "ROOT" and any(map(is_finite, head.doc))
+    definite = not _DEFINITE.isdisjoint(mention.modifiers[:1])
+    return is_subject and definite and is_plain_mention(mention.phrase) and not mention.phrase.person
+
+
+def is_denied(idea: Idea, words: "Span") -> bool:
+    """Negated, or asked for: whoever says "How big is it?" or "Is it round?" does not know."""
+    doc = words.doc
+    if idea.kind in (EMBLEM, COUNT):
+        return idea.value in _DENIABLE_EMBLEMS and is_negated(words[0])
+    if idea.kind == PRESENT:
+        return is_negated(words[0]) and words[0].lemma_ != "miss"
+    if is_negated(words[0]) or _DISOWNING.search(doc.text[max(idea.start - 40, 0) : idea.start]):
+        return True
+    if idea.told is Told.NAMED:
+        return doc[-1].text == "?" and doc[0].tag_ in ("WRB", "WP", "WDT")
+    return idea.told is Told.STATED and not idea.attributive and _is_in_question(words)
+
+
+def is_all_that_is_asked(idea: Idea, words: "Span", owner: Mention) -> bool:
+    """ "Is the cup on the left?" reads like "the cup on the left", but its verb has no other predicate.
+
+    In "Is it a big cup?" the size is asked too, and picks out no cup.
+    """
+    doc, start = words.doc, owner.span.start
+    if owner.span[0].lower_ in ("a", "an", "any") and _is_in_question(words):
+        return True
+    if start == 0 or doc[start - 1].lower_ not in ("is", "are", "was", "were") or words.start < owner.span.end:
+        return False
+    end = idea.landmark.end if idea.landmark else idea.end
+    return bool(re.match(r"\W*$|,? or\b", doc.text[end:])) and _is_in_question(words)
+
+
+def _is_in_question(words: "Span") -> bool:
+    """Not in "It is round, isn't it?", "Did you know that it is round?" or "Why is it round?", which all assert it."""
+    doc, clause = words.doc, clause_of(words[0])
+    before = [word.lower_ for word in doc[clause.start : words.start]]
+    if "whether" in before or "if" in before[1:]:
+        return not _GRANTED.search(clause.text)
+    if _GRANTED.search(doc[: words.start].text):
+        return False
+    if "?" not in doc[-3:].text:
+        return doc[0].lower_ in ("is", "are") and doc[-1].text not in ".!"
+    # The question begins with its verb, if that comes first in a clause: "It is round, but is it big?"
+    openings = [word for word in doc[: words.start] if clause_of(word).start == word.i]
+    return any(word.lower_ in _ASKING for word in openings) or not any(map(breaks, doc[words.end :]))

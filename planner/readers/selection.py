@@ -3,9 +3,10 @@
 from collections.abc import Container, Iterator
 from typing import Literal
 
-from planner.ideas import INSIDE, POSITION, Idea, Measure, Selection, Told
-from planner.readers.mentions import Mention
-from planner.readers.vocabulary import ENDS, word_set
+from planner.ideas import INSIDE, POSITION, Idea, Measure, Phrase, Selection, Told
+from planner.readers.deixis import FAINT
+from planner.readers.mentions import Lookup, Mention
+from planner.readers.vocabulary import ENDS, PLACES, word_set
 
 _COLOURS = {
     **{
@@ -40,7 +41,7 @@ _ORDINALS = {"first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixt
 _DEPTHS = ("foreground", "background")
 
 
-def selection_of(mention: Mention, labels: Container[str]) -> Selection:
+def selection_of(mention: Mention, lookup: Lookup, labels: Container[str]) -> Selection:
     phrase, words = mention.phrase, mention.modifiers
     depths = {str(idea.value) for idea in phrase.ideas if idea.value in _DEPTHS}
     return Selection(
@@ -50,9 +51,40 @@ def selection_of(mention: Mention, labels: Container[str]) -> Selection:
         places=tuple(idea for idea in phrase.ideas if _picks_by_place(idea, mention)),
         other=_other(mention),
         end=next((end for end in ENDS if end in phrase.nouns and end not in labels), None),
-        whole=next((idea.landmark for idea in phrase.ideas if idea.value == INSIDE and idea.landmark), None),
-        salient=any(idea.told is not Told.STATED and not idea.negated for idea in phrase.ideas),
+        whole=_whole(mention, lookup),
+        description=_description(mention),
+        salient=any(
+            idea.told is not Told.STATED and idea.strength > FAINT and not idea.negated for idea in phrase.ideas
+        ),
     )
+
+
+def _whole(mention: Mention, lookup: Lookup) -> Phrase | None:
+    """The jug of "its handle", "the handle of the jug", "the jug has a handle" and "a jug with a handle"."""
+    for idea in mention.phrase.ideas:
+        if idea.value == INSIDE and idea.landmark and lookup.between(idea.start, idea.end) in ("", "of"):
+            return idea.landmark
+    head = mention.head
+    while head.dep_ == "conj":
+        head = head.head
+    if head.dep_ == "dobj" and head.head.lemma_ == "have":
+        owner = lookup.subject(head)
+    else:
+        owner = lookup.containing(head.head.head) if head.dep_ == "pobj" and head.head.lower_ == "with" else None
+    return owner.phrase if owner and owner is not mention and not owner.phrase.person else None
+
+
+def _description(mention: Mention) -> str:
+    """The noun with the words for how it looks or what it does, if there are any that no other field holds."""
+    known = {*_COLOURS, *_ORDINALS, *PLACES, *(word for ends in _EXTREMES.values() for word in " ".join(ends).split())}
+    said = [range(idea.start, idea.end) for idea in mention.phrase.ideas]
+    words = [
+        word.lower_
+        for word in mention.span[:-1]
+        if word.pos_ in ("ADJ", "VERB") and not word.is_stop and word.lower_ not in known
+        if not any(word.idx in letters for letters in said)
+    ]
+    return " ".join([*words, mention.phrase.nouns[0]]) if words and mention.phrase.nouns else ""
 
 
 def _extremes(words: set[str]) -> Iterator[tuple[Measure, int]]:

@@ -4,9 +4,10 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from planner.ideas import Idea
 from planner.language.nouns import is_concrete, is_visible, singular
 from planner.language.parser import dictionary, load_parser
-from planner.readers.vocabulary import POSTURE_VERBS, SHAPE_VERBS
+from planner.readers.vocabulary import POSTURE_VERBS, SHAPE_VERBS, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -16,6 +17,8 @@ _BREAKS = {",", ";", ":", "—", "–", "--", "(", ")", "...", "…", "while", "
 _VERB = re.compile(
     f"(?:{SHAPE_VERBS}|{POSTURE_VERBS}|look|form|point|rise|stick|stretch|measure|tower|line|flie)(e?s)?"
 )
+_NOT_DENYING = word_set("only just miss doubt far more less quite")
+"""After a negation, these leave the rest of the clause asserted. So does the comparative of "no bigger than"."""
 _MOST_TOKENS = 120
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -92,6 +95,12 @@ def _is_really_noun(token: "Token") -> bool:
     )
 
 
+def words_of(idea: Idea, doc: "Doc") -> "Span":
+    span = doc.char_span(idea.start, idea.end, alignment_mode="expand")
+    assert span is not None
+    return span
+
+
 def is_finite(token: "Token") -> bool:
     return token.tag_ in ("VBZ", "VBP", "VBD", "MD")
 
@@ -118,16 +127,8 @@ def is_negated(token: "Token") -> bool:
     if start > 1 and doc[start - 1].lower_ == "or":
         start = clause_of(doc[start - 2]).start
     for word in doc[start : token.i]:
-        if word.lower_ in NEGATIONS and word.nbor().lower_ not in (
-            "only",
-            "just",
-            "miss",
-            "doubt",
-            "far",
-            "more",
-            "less",
-            "quite",
-        ):
+        bounds = word.lower_ in ("no", "hardly") and word.nbor().tag_ in ("JJR", "RBR")
+        if word.lower_ in NEGATIONS and word.nbor().lower_ not in _NOT_DENYING and not bounds:
             inner = word.head.dep_ in ("relcl", "acl") or word.lower_ == "without" or word.head.dep_ == "pobj"
             scope = word if word.lower_ == "without" else word.head
             if not inner or scope.is_ancestor(token) or scope == token:

@@ -295,4 +295,75 @@
       </form>
     </description>
   </gesture>
+  <!-- An open hand to the side: look at this. -->
+  <gesture id="present" lexeme="PRESENT">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="UP FORWARD" fingers="OUT FORWARD">
+          <stroke points="-13,-20,32 -27,-17,39"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- All of it: the hands go round the whole. -->
+  <gesture id="all" lexeme="ALL">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="OPEN" palm="IN FORWARD">
+          <stroke smooth="true" points="-10,-7,35 -36,-15,33 -22,-30,33"/>
+        </hand>
+        <hand side="LEFT" shape="OPEN" palm="IN FORWARD">
+          <stroke smooth="true" points="10,-7,35 36,-15,33 22,-30,33"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Where something goes; by default, upwards. -->
+  <gesture id="path" lexeme="PATH">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="UP FORWARD">
+          <stroke smooth="true" points="-17,-30,35 -24,-8,39 -29,20,33"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Something that narrows. -->
+  <gesture id="taper" lexeme="TAPER">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="FORWARD UP">
+          <stroke points="-24,-33,34 -5,-7,34"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="IN" fingers="FORWARD UP">
+          <stroke points="24,-33,34 5,-7,34"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- Smaller and smaller. -->
+  <gesture id="series" lexeme="SERIES">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1">
+        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+          <stroke points="2,-1,37"/>
+          <stroke points="-17,-13,37"/>
+          <stroke points="-35,-25,37"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
+  <!-- One thing on another. -->
+  <gesture id="relation" lexeme="RELATION">
+    <description priority="1" type="application/x-gesture-form+xml">
+      <form xmlns="urn:imaggen-bml:form:1" together="true">
+        <hand side="RIGHT" shape="CUP" palm="DOWN" fingers="FORWARD IN">
+          <stroke points="-16,0,35 -2,-17,35"/>
+        </hand>
+        <hand side="LEFT" shape="FLAT" palm="DOWN" fingers="FORWARD IN">
+          <stroke points="3,-26,34"/>
+        </hand>
+      </form>
+    </description>
+  </gesture>
 </bml>

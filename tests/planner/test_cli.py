@@ -107,7 +107,9 @@ def test_a_stream_answers_each_line_as_it_comes_and_never_imports_torch(run):
 def test_a_batch_goes_on_past_bad_items_and_redoes_only_what_is_missing_or_changed(run, tmp_path):
     rows = ["picture,text,name", f"drawing.png,{TEXT},", "gone.png,Hello.,", "drawing.png,Well, well, hello,"]
     listing = tmp_path / "list.csv"
-    listing.write_text("\n".join([*rows, 'drawing.png,"Look, a star.",b', "drawing.png,The plate is here.,c"]))
+    listing.write_text(
+        "\n".join([*rows, 'drawing.png,"Look, the star is here.",b', "drawing.png,The plate is here.,c"])
+    )
     result = run("--batch", "list.csv", "-o", "plans")
     assert result.exit_code == 2
     assert "list.csv:3: gone.png: No such file" in result.stderr

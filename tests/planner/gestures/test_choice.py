@@ -78,7 +78,9 @@ def test_the_instance_that_is_meant_is_picked(shown, words, thing):
         ("The star is high up, on the right.", [("point", "star")]),
         ("The windows are lined up in the middle.", [("ARRANGEMENT", "group")]),
         ("There is a star. It is this big.", [("SIZE", "star")]),
-        ("There is a star.", [("TRACE", "star")]),
+        ("There is a star.", []),
+        ("Notice the star.", [("point", "star")]),
+        ("The star was made in Japan.", [("point", "star")]),
         ("The star is not shaped like this.", []),
         ("There is no star.", []),
         ("I collect cups.", []),
@@ -96,7 +98,7 @@ def test_what_is_not_in_the_picture_is_not_shown_and_the_user_is_told(shown, tal
 
 
 def test_one_thing_has_no_arrangement(shown, talk):
-    assert shown("The plates are arranged like this.") == []
+    assert "ARRANGEMENT" not in dict(shown("The plates are arranged like this."))
     assert "only one" in talk.notices[0]
 
 
@@ -105,7 +107,8 @@ def test_the_top_of_a_thing_is_its_upper_third(only):
 
 
 def test_sizes_agree_with_the_words_and_lie_along_the_axis_that_is_meant(only):
-    assert max(gap(only("The plate is tiny."))) < 10 < 50 < max(gap(only("The plate is huge.")))
+    tiny, huge = (max(gap(only(f"The plate is {size}.", gestures="all"))) for size in ("tiny", "huge"))
+    assert tiny < 10 < 50 < huge
     assert gap(only("The plate is 30 cm wide.")) == [30, 0, 0]
     assert gap(only("The plate is 30 cm tall.")) == [0, 30, 0]
     tall, wide, short = (
@@ -150,7 +153,7 @@ def test_what_has_been_shown_gets_a_beat_or_a_point_back(shown, talk):
     assert shown("The star is over here.", conversation) == [("point", "star")]
     assert shown("The plate is this big.", conversation) == [("SIZE", "plate")]
     assert shown("The plate is big.", conversation) == []
-    assert shown("Everybody loves the star.", conversation) == [("point", "star")]
+    assert shown("The star was a gift.", conversation) == [("point", "star")]
     assert shown("The plate is this big.", conversation) == [("SIZE", "plate")]
     assert shown("The roof is tiny.", conversation) == shown("The roof is huge.", conversation) == [("SIZE", "roof")]
 

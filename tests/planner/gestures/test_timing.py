@@ -42,7 +42,7 @@ def test_every_phase_hangs_on_the_word_that_asks_for_the_gesture(talk, scheduled
 
 
 def test_speech_waits_about_a_second_at_most_at_a_clause_boundary(talk, scheduled):
-    timeline = scheduled(talk().plan("There is a star, a roof and a plate."))
+    timeline = scheduled(talk(gestures="all").plan("There is a star, a roof and a plate."))
     speeches = [event for event in timeline.events if event.utterance]
     assert [event.behavior.text for event in speeches] == ["There is a star,", "a roof", "and a plate."]
     assert all(0 <= later.start - earlier.end < 1.1 for earlier, later in pairwise(speeches))
@@ -69,13 +69,13 @@ def test_the_other_hand_takes_over_where_speech_cannot_wait():
     layout.add(pointing(0))
     layout.add(pointing(5))
     slots = layout.slots
-    assert [slot.intent.depiction.form.hands[0].side for slot in slots] == ["RIGHT", "LEFT"]
+    assert [slot.intent.movement.form.hands[0].side for slot in slots] == ["RIGHT", "LEFT"]
     assert slots[1].late < 0.3
 
 
 def test_beats_keep_a_plain_talk_alive(talk, scheduled):
     text = "Welcome everyone, today I would love to tell you about a journey that I made last summer with my family."
-    timeline = scheduled(talk().plan(text))
+    timeline = scheduled(talk(gestures="beats").plan(text))
     strokes = [event.times["stroke"] for event in timeline.events if event.is_beat]
     assert 0.6 < (strokes[-1] - strokes[0]) / (len(strokes) - 1) < 1.2
 

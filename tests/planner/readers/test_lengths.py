@@ -35,7 +35,7 @@ INCH = 2.54
 )
 def test_every_part_of_a_length_counts(words, centimetres):
     (cue,) = lengths(f"It is {words} wide.")
-    assert (cue.value, cue.axis, cue.start) == (pytest.approx(centimetres), "wide", 6)
+    assert (cue.centimetres, cue.axis, cue.start) == (pytest.approx(centimetres), "wide", 6)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,65 @@
+"""Where something goes. Each path also moves across or up, since the listener hardly sees a move towards them."""
+
+import math
+
+from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.movements import mirrored_pair, one_hand, pair, right, side_towards
+from planner.forms.stage import rounded
+from schemas.form import Vector
+
+_FINGER_UP: Vector = (0.3, 0.65, 0.7)
+
+
+def _circuit(turns: float, radius: float, bottom: float, climb: float, tilt: float) -> list[Vector]:
+    """Round an upright axis. Its far side is raised by `tilt`, so that the listener sees an ellipse and no line."""
+    angles = [math.pi / 2 * step for step in range(round(4 * turns) + 1)]
+    return [
+        rounded(
+            (
+                -14 - radius * math.cos(angle),
+                bottom + climb * angle / angles[-1] - tilt * math.sin(angle),
+                43 + radius * 0.45 * math.sin(angle),
+            )
+        )
+        for angle in angles
+    ]
+
+
+_ONE_HANDED = {
+    "up": right("FLAT", (-17, -30, 35), (-24, -8, 39), (-29, 20, 33), palm="IN", fingers="UP FORWARD", smooth=True),
+    "down": right("FLAT", (-31, 12, 31), (-26, -6, 39), (-22, -34, 36), palm="DOWN IN", fingers="FORWARD", smooth=True),
+    "around": right("POINT", *_circuit(1.25, 19, -10, 0, 6), fingers=_FINGER_UP, smooth=True),
+    "spiral": right("POINT", *_circuit(2, 11, -22, 32, 3), fingers=_FINGER_UP, smooth=True),
+    "over": right("CUP", (4, -24, 35), (-17, -2, 39), (-41, -24, 33), palm="DOWN", smooth=True),
+    "winding": right(
+        "FLAT", (-20, -32, 32), (-34, -21, 35), (-12, -11, 38), (-33, -1, 40), (-20, 8, 42), palm="IN", smooth=True
+    ),
+    "ahead": right("FLAT", (-27, 3, 22), (-26, 1, 38), (-24, -9, 51), palm="IN", fingers="FORWARD UP", smooth=True),
+    "back": right("CUP", (-33, -16, 46), (-15, -10, 25), palm="BACK UP"),
+    "swinging": right("FLAT", (-38, -12, 34), (-6, -14, 38), (-38, -12, 34), (-8, -14, 38), palm="IN"),
+}
+_ACROSS = right("FLAT", (8, -15, 35), (-18, -12, 41), (-47, -15, 32), palm="DOWN", smooth=True)
+_TURN = right("FLAT", (-13, -17, 28), (-22, -12, 41), (-50, -9, 34), palm="FORWARD IN", fingers="OUT", smooth=True)
+_MIRRORED = {
+    "apart": right("OPEN", (-8, -17, 35), (-40, -13, 33), palm="FORWARD IN"),
+    "together": right("FLAT", (-36, -15, 33), (-6, -16, 36), palm="IN", fingers="FORWARD UP"),
+}
+_THROUGH = right("FLAT", (-33, -21, 25), (-4, -20, 45), palm="IN", fingers="FORWARD IN")
+_OPENING = right("CUP", (-1, -8, 36), palm="DOWN", fingers="IN FORWARD")
+
+PATHS = (*_ONE_HANDED, "across", "left", "right", "through", *_MIRRORED)
+
+
+def path(name: str, manner: Manner) -> Depiction:
+    """One of `PATHS`. Across goes from left to right, as the picture is read."""
+    if name in _MIRRORED:
+        form = mirrored_pair(_MIRRORED[name])
+    elif name == "through":
+        form = one_hand(_THROUGH, manner) if manner.hand else pair(_THROUGH, _OPENING)
+    elif name == "across":
+        form = one_hand(_ACROSS, manner, manner.hand or side_towards("right", manner))
+    elif name in ("left", "right"):
+        form = one_hand(_TURN, manner, side_towards(name, manner))
+    else:
+        form = one_hand(_ONE_HANDED[name], manner)
+    return Depiction("PATH", form, f"a path {name}, with {hands_in(form)}")
