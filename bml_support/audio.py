@@ -1,9 +1,10 @@
 """Sound files of any common format, as mono samples at a chosen rate."""
 
+import wave
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -25,6 +26,15 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         loudest = products.diagonal().argmax()
         samples, _ = _read_mixed(path, rate, signs=np.where(products[loudest] < 0, -1, 1)[:, None])
     return samples
+
+
+def write_wav(file: BinaryIO, samples: np.ndarray, rate: int) -> None:
+    """16-bit mono PCM."""
+    with wave.open(file, "wb") as sound:
+        sound.setnchannels(1)
+        sound.setsampwidth(2)
+        sound.setframerate(rate)
+        sound.writeframes(np.rint(samples.clip(-1, 1) * 32767).astype(np.int16).tobytes())
 
 
 def _read_mixed(path: Path, rate: int, signs: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:

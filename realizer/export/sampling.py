@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from realizer.body.clip import Clip
-from realizer.body.skeleton import joint
 from realizer.motion.space import world_from_plan
 from realizer.output.tpose import TPose
 from realizer.performance import Performance
@@ -13,9 +12,11 @@ from realizer.schedule.timeline import Event
 
 
 @dataclass(frozen=True, eq=False)
-class Wrist:
-    points: np.ndarray
+class HandPath:
+    wrists: np.ndarray
     """(N, 3) in the plan's centimetres."""
+    palms: np.ndarray
+    fingertips: np.ndarray
     rotations: np.ndarray
     """(N, 3, 3) the hand in the plan's space, from a T-pose with the palms down."""
 
@@ -37,12 +38,22 @@ class Sampler:
         rotations[:, 0] = _heading(world_from_plan(self._skeleton, clip)).mT @ rotations[:, 0]
         return rotations
 
-    def wrist(self, side: str, times: np.ndarray) -> Wrist:
-        clip, index = self._at(times), joint(side, "wrist")
-        rotations, positions = self._skeleton.forward(clip.poses, clip.trans)
-        space = world_from_plan(self._skeleton, clip)
-        points = np.linalg.solve(space[:, :3, :3], (positions[:, index] - space[:, :3, 3])[..., None])[..., 0]
-        return Wrist(points, _heading(space).mT @ rotations[:, index] @ self.tpose.turns[index].T)
+    def hand(self, side: str, times: np.ndarray) -> HandPath:
+        clip, skeleton = self._at(times), self._skeleton
+        wrist, finger = skeleton.roles.sides[side].wrist, skeleton.roles.sides[side].fingers["index"][-1]
+        rotations, positions = skeleton.forward(clip.poses, clip.trans)
+        space = world_from_plan(skeleton, clip)
+
+        def in_plan(joint: int, offset: np.ndarray) -> np.ndarray:
+            points = positions[:, joint] + rotations[:, joint] @ offset
+            return np.linalg.solve(space[:, :3, :3], (points - space[:, :3, 3])[..., None])[..., 0]
+
+        return HandPath(
+            wrists=in_plan(wrist, np.zeros(3)),
+            palms=in_plan(wrist, skeleton.palm_offset(side)),
+            fingertips=in_plan(finger, skeleton.fingertip_offset(side)),
+            rotations=_heading(space).mT @ rotations[:, wrist] @ self.tpose.turns[wrist].T,
+        )
 
     def _at(self, times: np.ndarray) -> Clip:
         clip = self._clip

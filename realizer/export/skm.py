@@ -32,10 +32,10 @@ def format_skeleton(name: str, skeleton: Skeleton) -> str:
     return "\n".join([f"set_name {name}", "", "skeleton", *_joint(skeleton, 0), "end", ""])
 
 
-def format_clip(name: str, sampler: Sampler, sides: Sequence[str], times: dict[str, float]) -> str:
-    """The spine and these arms, from `times["start"]` to `times["end"]`."""
-    clock = spread(times["start"], times["end"], RATE)
-    rotations = sampler.rotations(clock)
+def format_clip(name: str, sampler: Sampler, sides: Sequence[str], times: dict[str, float], still: float | None) -> str:
+    """The spine and these arms, from `times["start"]` to `times["end"]`; or throughout as they are at `still`."""
+    clock = spread(times["start"], times["end"], RATE if still is None else 0)
+    rotations = sampler.rotations(clock if still is None else np.full(len(clock), still))
     # The character keeps its own hips and legs, so the spine takes over the sway of ours.
     rotations[:, SPINE[0]] = rotations[:, 0] @ rotations[:, SPINE[0]]
     joints = [*SPINE, *(index for side in sides for index in branch(joint(side, "collar")))]

@@ -105,7 +105,7 @@ class Speaker:
         if not has_words(plain.text):
             return [], [], Utterance.silence(sum(pause.seconds for pause in pauses), _SILENCE_RATE)
         name, speaker = name_and_speaker(voice)
-        language = "en" if _is_f5(name) else language_of(name)
+        language = language_of_voice(name)
         tokens, notices = speakable(tokenize(plain.text, english=language == "en"), language, f"the voice {name}")
         silences = _silences(tokens, plain, pauses)
         for index, seconds in silences.items():
@@ -138,6 +138,12 @@ def download() -> None:
         F5Speech()
     elif find_spec("silero_vad"):
         Listener()
+
+
+def language_of_voice(voice: str | None) -> str:
+    """Its code, such as `en`, for anything that `--voice` takes. This loads no model."""
+    name = name_and_speaker(voice or DEFAULT_VOICE)[0]
+    return "en" if _is_f5(name) else language_of(name)
 
 
 def _is_f5(name: str) -> bool:

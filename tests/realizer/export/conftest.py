@@ -1,4 +1,7 @@
 import re
+from collections import defaultdict
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -91,3 +94,27 @@ class Reader:
 @pytest.fixture(scope="session")
 def reader(talk):
     return Reader(talk)
+
+
+@pytest.fixture
+def smartbody(tmp_path):
+    """Runs a script against SmartBody's Python interface. The character is 2 high, at the origin, and faces +x."""
+
+    def run(script, *, fork=True):
+        scene, bml, loaded, pawns = MagicMock(), MagicMock(), [], defaultdict(MagicMock)
+        if not fork:
+            del scene.getAssetStore
+        (scene.getAssetStore() if fork else scene.getAssetManager()).loadAsset.side_effect = loaded.append
+        scene.getLastScriptDirectory.return_value = str(tmp_path)
+        scene.getSkeleton.return_value = scene.getRetargetManager().getRetarget.return_value = None
+        scene.getMotion.side_effect = lambda name: MagicMock() if str(tmp_path / f"{name}.skm") in loaded else None
+        scene.getPawn.side_effect, scene.createPawn.side_effect = pawns.get, pawns.__getitem__
+        character = scene.getCharacter()
+        character.getHPR().getData.side_effect = (90, 0, 0).__getitem__
+        character.getHeight.return_value = 2
+        head = character.getSkeleton().getJointByName().getMatrixGlobal().getTranslation()
+        head.getData.side_effect = (0, 1.8, 0).__getitem__
+        exec(script, {"scene": scene, "bml": bml, "StringVec": list, "SrVec": lambda *place: place})
+        return SimpleNamespace(scene=scene, bml=bml, loaded=loaded, pawns=pawns, character=character)
+
+    return run

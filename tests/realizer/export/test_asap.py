@@ -27,7 +27,9 @@ def vectors(root, gesture, slot, scope):
 
 def test_the_block_is_plain_bml_with_nothing_extra_on_its_root(root):
     assert (root.tag, dict(root.attrib)) == (f"{{{BML_NAMESPACE}}}bml", {"id": "talk"})
-    assert {element.tag for element in root} == {f"{{{BML_NAMESPACE}}}{tag}" for tag in ("speech", "gesture", "head")}
+    assert {element.tag for element in root} == {
+        f"{{{BML_NAMESPACE}}}{tag}" for tag in ("speech", "gesture", "head", "gaze")
+    }
     assert len({element.get("id") for element in root}) == len(root)
 
 
@@ -35,7 +37,7 @@ def test_a_gesture_has_one_description_with_one_child_and_a_core_fallback(bundle
     for gesture in root.findall("{*}gesture"):
         ((murml,),) = gesture
         assert (gesture[0].get("type"), murml.tag) == ("murmlgesture", f"{{{asap.MURML_NAMESPACE}}}murmlgesture")
-    fallbacks = [(b.lexeme, b.mode) for b in parse_plan(bundle.files["talk.asap.xml"]).blocks[0].behaviors[2:-1]]
+    fallbacks = [(b.lexeme, b.mode) for b in parse_plan(bundle.files["talk.asap.xml"]).blocks[0].behaviors[2:-2]]
     assert fallbacks == [("BEAT", f"{mode}") for mode in 2 * ["BOTH_HANDS"] + ["LEFT_HAND", "RIGHT_HAND", "LEFT_HAND"]]
 
 

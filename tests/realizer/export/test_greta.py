@@ -8,9 +8,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from realizer.export import export, gestuary
+from realizer.export.greta_character import Character
 from schemas import InputError
 from schemas.form import HAND_SHAPES
-from schemas.space import ARM_LENGTH
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,13 @@ def sides(entry):
 
 def test_only_what_greta_knows_stands_directly_under_a_bml_root_with_speech_first(root):
     assert root.tag.endswith("}bml")
-    assert [element.tag.split("}")[1] for element in root] == 2 * ["speech"] + 4 * ["gesture"] + ["head"]
+    assert [element.tag.split("}")[1] for element in root] == [
+        *["speech"] * 2,
+        *["gesture"] * 4,
+        "head",
+        *["headDirectionShift"] * 2,
+        "face",
+    ]
     assert root.get("composition") is None
 
 
@@ -70,7 +76,7 @@ def test_strokes_start_on_their_words_even_where_a_constraint_put_them(root, rea
     assert root.find("{*}gesture[@id='g_1']").get("strokeStart") == "s_1:w8"
 
 
-@pytest.mark.parametrize("pace", [0.6, 0.8, 1, 1.4])
+@pytest.mark.parametrize("pace", [0.4, 0.6, 0.8, 1, 1.4])
 def test_with_any_voice_no_stroke_is_dropped_collapsed_or_over_too_soon(root, entries, reader, pace):
     seconds, gestures = reader.clock([root], pace), root.findall("{*}gesture")
     for first, second in pairwise(gestures):
@@ -79,7 +85,7 @@ def test_with_any_voice_no_stroke_is_dropped_collapsed_or_over_too_soon(root, en
         times = [seconds(gesture.get(point)) for point in ("start", "strokeStart", "strokeEnd", "relax", "end")]
         assert times == sorted(times)
         step = (times[2] - times[1]) / (len(entries[gesture.get("id")]) - 1)
-        assert 0.01 < step < 0.09 + 0.54 * math.log2(1.1)
+        assert (0.01 if pace > 0.5 else 0) < step < 0.09 + 0.54 * math.log2(1.1)
 
 
 def test_overlapping_gestures_of_different_hands_share_one_entry(bundle, entries):
@@ -94,11 +100,15 @@ def test_pointing_and_beats_are_entries_that_decide_the_hand(entries):
 
 
 @pytest.mark.parametrize(("side", "outwards"), [("LEFT", 1), ("RIGHT", -1)])
-def test_waypoints_are_our_wrist_in_arm_lengths_towards_its_own_side(entries, reader, side, outwards):
+def test_waypoints_put_camilles_fingertip_where_ours_is(entries, reader, side, outwards):
     exported, times = places(entries["g_1"], side), reader.events["b:g-1"].times
-    wrist = reader.joints(["wrist"], side, np.linspace(times["strokeStart"], times["strokeEnd"], len(exported)))[:, 0]
-    elbow_height = -ARM_LENGTH * 30.2 / 57.2
-    assert exported * ARM_LENGTH * [outwards, 1, 1] + [0, elbow_height, 0] == pytest.approx(wrist, abs=1.1)
+    clock = np.linspace(times["strokeStart"], times["strokeEnd"], len(exported))
+    second, last = reader.joints(["index2", "index3"], side, clock).transpose(1, 0, 2)
+    ours = last + 2.7 * (last - second) / np.linalg.norm(last - second, axis=1, keepdims=True)
+    arm, turns = Character.camille().arms[side], entries["g_1"].findall(f"phase/hand[@side='{side}']/wristOrientation")
+    wrists = arm.wrists_for(exported * 57.17 * [outwards, 1, 1] + [0, -30.19, 0])
+    hers = wrists + Rotation.from_quat([[float(t.get(axis)) for axis in "xyzw"] for t in turns]).apply(arm.fingertip)
+    assert hers * 52.26 / 57.17 == pytest.approx(ours, abs=0.8)
 
 
 def test_positions_are_child_elements_that_expressivity_cannot_scale(entries):
@@ -152,3 +162,16 @@ def test_a_bad_gestuary_is_refused(talk, tmp_path, content, message):
     (tmp_path / "mine.xml").write_text(content)
     with pytest.raises(InputError, match=message):
         export(talk, "greta", gestuary=tmp_path / "mine.xml")
+
+
+def test_no_keyframe_can_fall_on_a_frame(root):
+    assert round(float(root.find("{*}speech").get("start")) * 10_000) % 10
+
+
+@pytest.mark.parametrize(
+    ("speech", "language"),
+    [("Le toit de la maison est rouge et très pointu.", "french"), ("The roof is red.", "english")],
+)
+def test_the_language_is_the_texts(realizer, bml, reader, speech, language):
+    files = export(realizer.realize(bml(f'<speech id="s"><text>{speech}</text></speech>')), "greta").files
+    assert reader.parse(files["plan.greta.xml"]).find("{*}speech").get("language") == language

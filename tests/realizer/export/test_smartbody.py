@@ -1,7 +1,6 @@
 """The rules of SmartBody's parsers, and its clips read back."""
 
 import re
-from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -54,7 +53,7 @@ def test_each_document_is_an_act_with_one_ssml_speech_first_and_only_known_tags(
         speech, *others = bml
         assert (speech.tag, speech.get("type")) == ("speech", "application/ssml+xml")
         assert all(mark.tag == "mark" and re.fullmatch(r"w\d+", mark.get("name")) for mark in speech)
-        assert {other.tag for other in others} <= {"animation", "head", "{http://ict.usc.edu}event"}
+        assert {other.tag for other in others} <= {"animation", "head", "gaze", "{http://ict.usc.edu}event"}
 
 
 def test_references_look_back_to_their_own_documents_speech_under_the_draft_names(roots, reader):
@@ -112,18 +111,15 @@ def test_a_tilt_to_the_left_is_half_a_positive_toss(realizer, bml, reader):
     assert [head.get(name) for name in ("type", "repeats", "amount", "start")] == ["TOSS", "0.5", "0.5", "1"]
 
 
-def test_the_script_loads_and_retargets_every_clip_before_it_plays(files, roots, tmp_path):
-    scene, bml = MagicMock(), MagicMock()
-    scene.getLastScriptDirectory.return_value = str(tmp_path)
-    loaded = []
-    scene.getAssetStore().loadAsset.side_effect = loaded.append
-    scene.getSkeleton.return_value = scene.getRetargetManager().getRetarget.return_value = None
-    scene.getMotion.side_effect = lambda name: MagicMock() if str(tmp_path / f"{name}.skm") in loaded else None
-    names = {"scene": scene, "bml": bml, "StringVec": list}
-    exec(files["imaggen_talk.py"] + "\nimaggen_talk.play('Brad')", names)
+@pytest.mark.parametrize("fork", [True, False])
+def test_the_script_loads_and_retargets_every_clip_in_the_original_and_the_fork(
+    files, roots, tmp_path, smartbody, fork
+):
+    engine = smartbody(files["imaggen_talk.py"] + "\nimaggen_talk.play('Brad')", fork=fork)
     clips = [f"{animation.get('name')}.skm" for root in roots for animation in root.iter("animation")]
-    assert loaded == [str(tmp_path / name) for name in ("imaggen_talk.sk", *clips)]
+    assert engine.loaded == [str(tmp_path / name) for name in ("imaggen_talk.sk", *clips)]
     assert set(clips) <= set(files)
-    _, ends, relative = scene.getRetargetManager().createRetarget().initRetarget.call_args.args
+    *manager, ends, relative = engine.scene.getRetargetManager().createRetarget().initRetarget.call_args.args
+    assert len(manager) == fork
     assert "l_wrist" in set(relative) - set(ends)  # As an end joint, it leaves the fingers unretargeted.
-    bml.execXMLFile.assert_called_once_with("Brad", str(tmp_path / "talk.smartbody.1.xml"))
+    engine.bml.execXMLFile.assert_called_once_with("Brad", str(tmp_path / "talk.smartbody.1.xml"))

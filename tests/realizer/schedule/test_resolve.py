@@ -104,7 +104,7 @@ def test_speech_cannot_be_stretched_or_reversed(run):
         ('<gesture id="x" lexeme="WAEV"/>', "CANNOT_CREATE_BEHAVIOR b:x .* did you mean WAVE?"),
         ('<pointing id="x" target="moon"/>', "NO_SUCH_TARGET b:x .* use one of LISTENER"),
         ('<locomotion id="x" target="LEFT"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED b:x"),
-        ('<faceLexeme id="x" lexeme="RAISE_BROWS"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED b:x"),
+        ('<faceLexeme id="x" lexeme="WIGGLE_EARS"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED b:x"),
         ('<gestur id="x" lexeme="WAVE"/>', "CUSTOM_BEHAVIOUR_NOT_SUPPORTED b:x .* did you mean gesture?"),
     ],
 )
