@@ -65,7 +65,9 @@ def warm_times() -> dict[str, list[float]]:
 def run(checkout: Path, *arguments: str) -> tuple[str, float, float, float]:
     """Python's output, its seconds, its CPU seconds and its peak memory in GB."""
     start, environment = time.perf_counter(), os.environ | {"PYTHONPATH": str(checkout)}
-    with subprocess.Popen([sys.executable, "-P", *arguments], env=environment, stdout=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        [sys.executable, "-P", *arguments], env=environment, stdout=subprocess.PIPE, text=True
+    ) as child:
         output = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
     if status:

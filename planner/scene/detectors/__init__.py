@@ -23,5 +23,6 @@ def check_name(name: str) -> str:
 
 
 def module(detector: str) -> ModuleType:
-    check_available(*JOBS[detector])
+    if detector == "grounding-dino":
+        check_available("grounding_dino")  # Its module imports torch, which takes seconds.
     return import_module(f"{__name__}.{detector.replace('-', '_')}")

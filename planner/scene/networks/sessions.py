@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -83,7 +84,10 @@ def _folder(job: str) -> Path:
 def _convert(job: str, source: Path, folder: Path) -> None:
     """In a process of its own, so that torch's memory is given back."""
     report(f"preparing {model_name(job)} for this computer, which is done only once")
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
+    partial = f".partial-{folder.name}-"
+    for interrupted in folder.parent.glob(f"{partial}*"):
+        shutil.rmtree(interrupted, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=partial, dir=folder.parent) as scratch:
         graphs = Path(scratch, "graphs")
         graphs.mkdir()
         result = subprocess.run(

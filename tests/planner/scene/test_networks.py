@@ -1,4 +1,4 @@
-"""Products on 8-bit integers, against numpy's exact ones."""
+"""Converting models: products on 8-bit integers against numpy's exact ones, and what may go wrong."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from onnx import TensorProto, helper, numpy_helper
 from bml_support.errors import InputError
 from bml_support.privacy import import_onnxruntime
 from planner.scene.networks.quantize import quantize
-from planner.scene.networks.sessions import open_graph
+from planner.scene.networks.sessions import ensure_converted, open_graph
 
 
 def test_small_tokens_keep_their_precision_beside_a_huge_one():
@@ -32,3 +32,10 @@ def test_a_damaged_graph_is_named_with_its_remedy(tmp_path):
     (tmp_path / "image.onnx").write_bytes(b"not a graph")
     with pytest.raises(InputError, match="delete the folder"):
         open_graph(tmp_path / "image.onnx")
+
+
+def test_a_folder_without_weights_is_refused_before_anything_is_converted(tmp_path, monkeypatch):
+    (tmp_path / "config.json").write_text("{}")
+    monkeypatch.setenv("IMAGGEN_BML_MODEL_DETR", str(tmp_path))
+    with pytest.raises(InputError, match=r"no model\.safetensors"):
+        ensure_converted("detr")
