@@ -1,11 +1,12 @@
 """The words of a recording, by Whisper. Their times are the realizer's business."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from bml_support.models import check_available, load_tokenizer
+from bml_support.errors import require
+from bml_support.models import check_available, load_model, load_tokenizer
 from bml_support.voiced import RATE, voiced
 
 _WINDOW = 29.0
@@ -30,9 +31,11 @@ def transcribe(samples: np.ndarray) -> str:
 
 @cache
 def load_whisper() -> tuple[Any, Any]:
-    from planner.scene.runtime import load, transformers
-
-    model = load("whisper", transformers.WhisperForConditionalGeneration)
+    torch, transformers = require("torch", "planner"), require("transformers", "planner")
+    model = load_model(
+        "whisper", partial(transformers.WhisperForConditionalGeneration.from_pretrained, dtype=torch.float32)
+    )
+    model.to("cuda" if torch.cuda.is_available() else "cpu").eval().requires_grad_(False)
     return load_tokenizer("whisper", transformers.WhisperProcessor), model
 
 
