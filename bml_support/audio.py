@@ -44,7 +44,7 @@ def _read_mixed(path: Path, rate: int, signs: np.ndarray | float) -> tuple[np.nd
     try:
         # FFmpeg opens nothing itself: it would take "take:1.wav" for a URL, and would follow a playlist anywhere.
         options = {"protocol_whitelist": "none"}
-        with Path(path).open("rb") as file, av.open(file, "r", options=options, metadata_errors="ignore") as container:
+        with Path(path).open("rb") as file, av.open(file, "r", options=options) as container:
             if not container.streams.audio:
                 raise InputError("this file has no sound track", path)
             pieces, count, products = [], 0, np.zeros((1, 1))
