@@ -71,7 +71,8 @@ def find_slides(performance: Performance, notify: Callable[[str], None], on_scre
             continue
         if not last or (path, screen) != last[1:]:
             start = _change(last[0], event, events) if last else -np.inf
-            slides.append(Slide(path=path, start=start, corners=_corners(screen, performance) if screen else None))
+            corners = screen_corners(screen, performance) if screen else None
+            slides.append(Slide(path=path, start=start, corners=corners))
         last = event, path, screen
 
     starts = [slide.start for slide in slides]
@@ -162,8 +163,8 @@ def _change(last: Event, event: Event, events: list[Event]) -> float:
     return min(event.start, (last.end + max(last.end, min(event.start, begins))) / 2)
 
 
-def _corners(screen: Screen, performance: Performance) -> np.ndarray:
-    """The screen stands still, where the plan's space mostly is."""
+def screen_corners(screen: Screen, performance: Performance) -> np.ndarray:
+    """(4, 3) in the world, as in `Slide`. The screen stands still, where the plan's space mostly is."""
     spaces = world_from_plan(performance.figure.skeleton, performance.clip)
     space = spaces[np.linalg.norm(spaces - np.median(spaces, axis=0), axis=(1, 2)).argmin()]
     places = np.array([screen.place_of(across, down) for across, down in ((0, 0), (1, 0), (1, 1), (0, 1))])

@@ -45,8 +45,8 @@ export class Stage {
   }
 
   /** The Box3 in the world that should be seen: where the hands move, and the screen. */
-  subject() {
-    const { shoulders, size, headHeight } = this.figure;
+  subject(shoulders = this.figure.shoulders) {
+    const { size, headHeight } = this.figure;
     const { side, below, headroom, ahead } = GESTURE_SPACE;
     const box = new THREE.Box3(
       new THREE.Vector3(-side, -below, 0).multiplyScalar(size),
