@@ -1,0 +1,37 @@
+"""The planner's side of a conversation: sentences to plans, the picture, and what was not heard."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from bml_agent.server.playback import Heard
+from bml_support.picture import Picture
+from schemas import Block
+
+if TYPE_CHECKING:
+    from planner import Planner
+    from planner.scene import Scene
+
+
+class Planning:
+    """Use it from one thread at a time."""
+
+    def __init__(self, planner: "Planner", notify: Callable[[str], None]) -> None:
+        self._talk = planner.conversation(images=None, notify=notify)  # A client's text must not open files.
+        self._first_block: str | None = None
+
+    def plan(self, sentence: str) -> Block | None:
+        if block := self._talk.feed(sentence):
+            self._first_block = self._first_block or block.id
+        return block
+
+    def show(self, picture: Picture | None) -> "Scene | None":
+        self._talk.show(picture)
+        return self._talk.scene
+
+    def take_back(self, heard: Heard | None) -> None:
+        """All that was planned after that moment counts as never said and never shown."""
+        if heard and heard.source.block:
+            self._talk.take_back(heard.source.block, heard.words if heard.source.is_planned else sys.maxsize)
+        elif self._first_block:
+            self._talk.take_back(self._first_block)
