@@ -4,7 +4,7 @@ from planner.forms.arrangements import ARRANGEMENTS, arrangement, named_arrangem
 from planner.forms.manner import Depiction, Manner
 from planner.forms.named import SHAPES, named_shape, typical_shape
 from planner.forms.places import PLACES, place_of, point
-from planner.forms.shapes import contradicts, shape
+from planner.forms.shapes import shape
 from planner.forms.sizes import SIZES, size, size_of
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "Depiction",
     "Manner",
     "arrangement",
-    "contradicts",
     "named_arrangement",
     "named_shape",
     "place_of",

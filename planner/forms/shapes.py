@@ -287,8 +287,3 @@ def _levelled(fit: Primitive) -> Points:
 def _inside(polygon: Points, point: Points) -> float:
     """The distance to a polygon's boundary, negative outside it."""
     return float(cv2.pointPolygonTest(polygon.astype(np.float32), tuple(point), True))
-
-
-def contradicts(thing: Thing, name: str) -> bool:
-    """Whether it is a straight bar, which the named shape is not, or is at another angle."""
-    return _contradicts(Silhouette.from_mask(thing.mask), name)
