@@ -1,17 +1,21 @@
-"""Redraws the gallery of examples: python docs/images/make.py"""
+"""Redraws the gallery of examples, and the row of shapes: python docs/images/make.py"""
 
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from planner.forms import Manner, typical_shape
 from realizer import Realizer
 from realizer.output.render import Renderer
+from realizer.output.trails import Trails
+from schemas import Block, Gesture, Plan
 
 HERE = Path(__file__).parent
 SIZE = (240, 270)
 SHOWN = {"02": "g1", "03": "p2", "09": "z1", "12": "g7"}
 """Which behaviour to show, where it is not the first gesture."""
+NOUNS = ("ball", "cup", "box", "roof", "clock", "car")
 
 realizer = Realizer()
 renderer = Renderer(realizer.figure, SIZE)
@@ -23,3 +27,12 @@ for path in sorted((HERE.parents[1] / "bml_examples").glob("*.xml")):
     lines = [(trail.points, np.ones(len(trail.points))) for trail in performance.trails if trail.event == event.id]
     pixels = renderer.frame(clip.poses[frame], clip.trans[frame], renderer.camera(clip), lines=lines)
     Image.fromarray(pixels).save(HERE / f"{path.stem}.jpg", quality=88)
+
+row = []
+for noun in NOUNS:
+    lexeme, form, _ = typical_shape(noun, Manner())
+    performance = realizer.realize(Plan((Block(id="b1", behaviors=(Gesture(id="g1", lexeme=lexeme, form=form),)),)))
+    clip, end = performance.clip, performance.timeline.events[0].times["strokeEnd"]
+    frame, lines = round(end * clip.fps), Trails(performance.trails).at(end)
+    row.append(renderer.frame(clip.poses[frame], clip.trans[frame], renderer.camera(clip), lines=lines))
+Image.fromarray(np.hstack(row)).save(HERE / "shapes.jpg", quality=88)
