@@ -1,0 +1,209 @@
+"""What each printed label stands for: the shapes of its legend's colour, or the one that it is in, under or beside."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from planner.scene.boxes import share_inside
+from planner.scene.graphics import raster
+from planner.scene.graphics.legends import with_colour
+from planner.scene.graphics.printed import Label
+from planner.scene.graphics.raster import Pixels
+from planner.scene.graphics.shapes import Shape, are_upright, colour_of
+from planner.scene.thing import Box
+
+PLOTTED = ("bar", "line", "slice", "dots")
+_BESIDE, _TICK_GAP = 1.8, 2.5
+"""In line heights: how far a caption is from its shape, and a tick's label from its bar."""
+_MOST_CAPTION_WORDS = 5
+_YEAR = re.compile(r"(19|20)\d\d")
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    shapes: tuple[Shape, ...]
+    tick: float | None = None
+    """If it is a place on a line chart's axis, that column. Its shapes are then all the lines."""
+
+
+def name_shapes(pixels: Pixels, labels: Sequence[Label], keys: dict[Label, Shape], shapes: list[Shape]) -> list[Name]:
+    """A label that stands for no shape stands for itself, as a shape of the kind "text" or "title"."""
+    plotted = [shape for shape in shapes if shape.kind in PLOTTED]
+    named = {**_bar_ticks(labels, shapes), **_legend(keys, shapes)}
+    ticks = _line_ticks([label for label in labels if label not in named], shapes)
+    for label in labels:
+        if label not in named and label not in ticks and (shape := _shape_round(label, shapes, bool(plotted))):
+            named[label] = (shape,)
+    inscribed = {shape for label, own in named.items() if not label.is_number for shape in own}
+    nameless, title = [shape for shape in shapes if shape not in inscribed], _title(labels)
+    for label in labels:
+        if label not in (*named, *ticks, title) and (shape := _shape_beside(label, nameless, pixels)):
+            named[label] = (shape,)
+    names = [Name(label.text, own) for label, own in named.items()]
+    names += _wrapped(named)
+    lines = tuple(shape for shape in shapes if shape.kind == "line")
+    names += [Name(text, lines, x) for text, x in _with_years({label.text: x for label, x in ticks.items()}).items()]
+    free = [label for label in labels if label not in named and label not in ticks]
+    return names + list(_texts(free, title, plotted, pixels))
+
+
+def gap_between(box: Box, shape: Shape) -> float:
+    rows, columns = np.nonzero(shape.mask[::2, ::2])
+    across = np.maximum(np.maximum(box[0] - 2 * columns, 2 * columns - box[2]), 0)
+    down = np.maximum(np.maximum(box[1] - 2 * rows, 2 * rows - box[3]), 0)
+    return float(np.hypot(across, down).min(initial=np.inf))
+
+
+def _legend(keys: dict[Label, Shape], shapes: list[Shape]) -> dict[Label, tuple[Shape, ...]]:
+    coloured = [part for shape in shapes if shape.kind != "panel" for part in shape.parts or [shape]]
+    colours = [key.colour for key in keys.values()]
+    named = {}
+    for label, key in keys.items():
+        own = with_colour(coloured, key.colour, colours)
+        plotted = [shape for shape in own if shape.kind in PLOTTED]
+        named[label] = tuple(plotted or own)
+    return {label: own for label, own in named.items() if own}
+
+
+def _anchor(label: Label) -> float:
+    """The column that a tick's label belongs to. A slanted one ends there."""
+    x0, y0, x1, y1 = label.box
+    if min(x1 - x0, y1 - y0) < 1.5 * label.height:
+        return float(label.centre[0])
+    return float(label.corners[np.argsort(label.corners[:, 1])[:2], 0].mean())
+
+
+def _bar_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, tuple[Shape, ...]]:
+    """Each bar belongs to the nearest label along its baseline, so a group of bars shares one."""
+    if len(bars := [shape for shape in shapes if shape.kind == "bar"]) < 2:
+        return {}
+    upright = are_upright(bars)
+    boxes = np.array([bar.box for bar in bars])
+    if upright:
+        places = {one: _anchor(one) for one in labels}
+        gaps = {one: one.box[1] - boxes[:, 3].max() for one in labels}
+    else:
+        places = {one: float(one.centre[1]) for one in labels}
+        gaps = {one: boxes[:, 0].min() - one.box[2] for one in labels}
+    starts, ends = boxes[:, [0, 2] if upright else [1, 3]].T
+    ticks = [one for one in labels if -0.5 < gaps[one] / one.height < _TICK_GAP + (not upright) * 3]
+    ticks = [one for one in ticks if starts.min() <= places[one] <= ends.max()]
+    nearest = min((gaps[one] for one in ticks), default=0)
+    ticks = [one for one in ticks if gaps[one] < nearest + (0.7 if upright else 2) * one.height]
+    named: dict[Label, tuple[Shape, ...]] = {}
+    for bar, start, end in zip(bars, starts, ends, strict=True) if ticks else ():
+        tick = min(ticks, key=lambda one: abs(places[one] - (start + end) / 2))
+        named[tick] = (*named.get(tick, ()), bar)
+    return {tick: group for tick, own in named.items() if (group := _group(own, places[tick], upright))}
+
+
+def _group(bars: tuple[Shape, ...], place: float, upright: bool) -> tuple[Shape, ...]:
+    """Where only some bars have a tick, as in a histogram, it names the one that it is under."""
+    start, end = (0, 2) if upright else (1, 3)
+    if len(bars) == 1 or any(raster.difference(bar.colour, bars[0].colour) > raster.CONTRAST / 2 for bar in bars):
+        return bars
+    return tuple(bar for bar in bars if bar.box[start] - 3 <= place <= bar.box[end] + 3)[:1]
+
+
+def _line_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, float]:
+    """The first row of three or more labels below the lines."""
+    if not (lines := [shape for shape in shapes if shape.kind == "line"]):
+        return {}
+    below = [label for label in labels if label.centre[1] > max(line.box[3] for line in lines)]
+    for first in sorted(below, key=lambda label: label.box[1]):
+        row = [label for label in below if abs(label.box[1] - first.box[1]) < 0.4 * first.height]
+        if len(row) >= 3:
+            return {label: _anchor(label) for label in row}
+    return {}
+
+
+def _with_years(ticks: dict[str, float]) -> dict[str, float]:
+    """An axis that names every fifth year has the others too."""
+    years = sorted((int(text), x) for text, x in ticks.items() if _YEAR.fullmatch(text))
+    between = {
+        str(year): x0 + (x1 - x0) * (year - first) / (last - first)
+        for (first, x0), (last, x1) in pairwise(years)
+        for year in range(first + 1, last)
+    }
+    return {**between, **ticks}
+
+
+def _shape_round(label: Label, shapes: list[Shape], is_chart: bool) -> Shape | None:
+    solid = [part for shape in shapes if shape.kind not in ("line", "dots") for part in shape.parts or [shape]]
+    holding = [one for one in solid if one.holds(label.centre) and one.area > label.height**2]
+    if (shape := min(holding, key=lambda one: one.area, default=None)) is None or shape.kind == "photo":
+        return None
+    is_heading = not is_chart and label.box[1] - shape.box[1] < label.height
+    return shape if shape.kind != "panel" or is_heading else None
+
+
+def _shape_beside(label: Label, shapes: list[Shape], pixels: Pixels) -> Shape | None:
+    if len(label.text.split()) > _MOST_CAPTION_WORDS:
+        return None
+    if label.is_number:  # Only a value at the end of its bar or beside its slice. Other numbers are an axis's.
+        shapes = [one for one in shapes if one.kind == "slice" or (one.kind == "bar" and _is_past_end(label, one))]
+    elif not (shapes := [one for one in shapes if one.kind not in ("panel", "bar") and one.area > label.height**2]):
+        return None
+    lines = [one for one in shapes if one.kind in ("line", "dots")]
+    if lines and np.ptp(ink := _ink(label, pixels)) > raster.CONTRAST and (same := with_colour(lines, ink)):
+        return min(same, key=lambda one: int(raster.difference(one.colour, ink)))
+    gaps = {one: gap_between(label.box, one) for one in shapes}
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    if nearest is None or label.box[3] - label.box[1] > 1.5 * label.height:  # An axis's name is turned upright.
+        return None
+    return nearest if gaps[nearest] < _BESIDE * label.height * (2 if nearest.kind == "slice" else 1) else None
+
+
+def _is_past_end(label: Label, bar: Shape) -> bool:
+    (x, y), (x0, y0, x1, y1) = label.centre, bar.box
+    return (x0 < x < x1 and 0 < y0 - y < 1.5 * label.height) or (y0 < y < y1 and abs(label.box[0] - x1) < label.height)
+
+
+def _ink(label: Label, pixels: Pixels) -> tuple[int, int, int]:
+    mask = raster.polygon_mask(label.corners, pixels)
+    contrast = np.where(mask, raster.difference(pixels, colour_of(pixels, mask)), -1)
+    return colour_of(pixels, contrast >= np.percentile(contrast[mask], 96))
+
+
+def _title(labels: Sequence[Label]) -> Label | None:
+    """The topmost label, if it is alone on its line and in the largest type."""
+    if len(labels) < 2:
+        return None
+    first, *others = sorted(labels, key=lambda label: label.box[1])
+    is_alone = all(other.box[1] > first.centre[1] for other in others)
+    return first if is_alone and first.height > 1.08 * np.median([other.height for other in others]) else None
+
+
+def _is_next_line(upper: Label, lower: Label) -> bool:
+    overlaps = lower.box[0] < upper.box[2] and upper.box[0] < lower.box[2]
+    return overlaps and 0.4 < (lower.centre[1] - upper.centre[1]) / max(upper.height, lower.height) < 1.4
+
+
+def _wrapped(named: dict[Label, tuple[Shape, ...]]) -> Iterator[Name]:
+    """A shape's name may run over two lines."""
+    for upper, own in named.items():
+        for lower in named:
+            if named[lower] == own and _is_next_line(upper, lower) and not lower.is_number:
+                yield Name(f"{upper.text} {lower.text}", own)
+
+
+def _texts(labels: list[Label], title: Label | None, plotted: list[Shape], pixels: Pixels) -> Iterator[Name]:
+    """The numbers and names of a chart's axes are left out: a talk uses those words without meaning the print."""
+    plot = raster.bounds(np.any([shape.mask for shape in plotted], axis=0)) if plotted else None
+    paragraphs: list[list[Label]] = []
+    for label in labels:
+        is_note = not plot or share_inside(label.box, plot) > 0.5 or len(label.text.split()) > 3
+        if label is title or (is_note and not (plot and label.is_number)):
+            above = [one for one in paragraphs if _is_next_line(one[-1], label) and len(one[-1].text) > 20]
+            if above and label.text[0].islower() and above[0][0].text[0].isupper():
+                above[0].append(label)
+            else:
+                paragraphs.append([label])
+    for lines in paragraphs:
+        mask = np.any([raster.polygon_mask(label.corners, pixels) for label in lines], axis=0)
+        text = Shape("text", mask, _ink(lines[0], pixels))
+        yield Name(" ".join(one.text for one in lines), (replace(text, kind="title") if lines[0] is title else text,))
