@@ -6,6 +6,7 @@ from pathlib import Path
 from bml_support.command import report
 from bml_support.errors import InputError, suggest
 from planner.conversation import Conversation, Setup
+from planner.forms.screen import parse_screen
 from planner.language.novelty import load_encoder
 from planner.language.parser import load_parser
 from planner.llm import ChatModel
@@ -16,7 +17,7 @@ from planner.scene import Annotation, Picture, SceneAnalyzer
 from planner.scene import download as download_scene
 from planner.text import located_in, read_script
 from planner.transcription import load_whisper
-from schemas.plan import Plan
+from schemas.plan import Plan, Screen
 
 
 class Planner:
@@ -31,6 +32,7 @@ class Planner:
         llm: ChatModel | str | None = None,
         remove_background: bool = False,
         waits: bool = True,
+        screen: Screen | str | None = None,
         reader: Reader | None = None,
         notify: Callable[[str], None] = report,
     ) -> None:
@@ -48,6 +50,7 @@ class Planner:
             gestures=gestures,
             viewpoint=viewpoint,
             waits=waits,
+            screen=parse_screen(screen) if isinstance(screen, str) else screen,
         )
 
     def plan(

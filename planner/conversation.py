@@ -15,11 +15,13 @@ from bml_support.files import path_from
 from bml_support.plain_text import Image
 from bml_support.voiced import RATE
 from planner.forms import Depiction, Manner
+from planner.forms.screen import screen_for
 from planner.gestures.beats import dense_beats, sparing_beats
-from planner.gestures.block import BlockWriter, File
+from planner.gestures.block import BlockWriter, Display, File
 from planner.gestures.choice import PaperChooser
 from planner.gestures.intent import Need
 from planner.gestures.memory import Memory, Said
+from planner.gestures.screen import at_screen
 from planner.gestures.sparing import SparingChooser
 from planner.gestures.timing import Layout
 from planner.grounding import Grounder
@@ -27,10 +29,11 @@ from planner.ideas import Sentence
 from planner.language.novelty import load_encoder
 from planner.language.tempo import Tempo
 from planner.readers import BuiltinReader, Context, DirectedReader, Reader, UntaggedReader
+from planner.readers.references import with_references
 from planner.scene import Annotation, Picture, Scene, SceneAnalyzer
 from planner.text import Passage, Utterance, image_path
 from planner.transcription import transcribe
-from schemas import Block, Plan, file_sha256
+from schemas import Block, Plan, Screen, file_sha256
 from schemas.limits import MAX_BEHAVIORS
 
 _EXPLAINED = 12
@@ -46,14 +49,15 @@ class Setup:
     gestures: str
     viewpoint: str
     waits: bool
+    screen: Screen | str | None = None
+    """Where the audience sees the pictures: a screen, or a side."""
 
 
 class _Shown(NamedTuple):
     """A picture that is being talked about."""
 
     scene: Scene
-    file: File | None
-    """As a plan names it. A picture in memory has none."""
+    display: Display
 
 
 class Conversation:
@@ -153,7 +157,7 @@ class Conversation:
     def _block(self, utterance: Utterance, pictures: list[_Shown | None], tempo: Tempo, audio: File | None) -> Block:
         """Nothing is remembered unless the whole block can be made."""
         spoken = [(passage, shown) for passage, shown in zip(utterance.passages, pictures, strict=True) if passage.text]
-        files = {passage.start: shown.file if shown else None for passage, shown in spoken}
+        files = {passage.start: shown.display if shown else Display() for passage, shown in spoken}
         if audio and len(set(files.values())) > 1:
             raise InputError("a recording cannot be split where the picture changes; give each picture its own")
         log: list[Said] = []
@@ -166,7 +170,7 @@ class Conversation:
         if self._setup.gestures != "beats":
             self._choose(log, layout)
         beats = (sparing_beats if self._setup.gestures == "auto" else dense_beats)(sentences, layout.slots, tempo)
-        files = files or {0: pictures[-1].file if pictures[-1] else None}
+        files = files or {0: pictures[-1].display if pictures[-1] else Display()}
         block = BlockWriter(utterance.text, tempo, layout.slots, beats, files).block(f"b{self._blocks + 1}", audio)
         if len(block.behaviors) > MAX_BEHAVIORS:
             raise InputError(
@@ -180,7 +184,11 @@ class Conversation:
         """`text` is the whole utterance's, and `before` has its sentences so far."""
         if not (passage.text or passage.directions):
             return []
-        reader = DirectedReader(self._setup.reader, passage.directions) if passage.directions else self._setup.reader
+        reader = self._setup.reader
+        if scene and self._setup.gestures != "beats":
+            reader = with_references(reader, scene)
+        if passage.directions:
+            reader = DirectedReader(reader, passage.directions)
         context = Context([said.sentence for said in (*self._memory, *before)], scene.labels if scene else frozenset())
         log = []
         for sentence in reader.read(passage.text, context):
@@ -207,7 +215,10 @@ class Conversation:
             scene = said.scene
             grounder = Grounder(scene, manner.viewpoint, earlier.meant(scene), said.sentence) if scene else None
             chooser = (SparingChooser if sparing else PaperChooser)(said, list(earlier), grounder, manner, self._notify)
-            for intent in sorted(chooser.choose(described_later), key=lambda intent: intent.anchor):
+            intents = chooser.choose(described_later)
+            if scene and (screen := self._screen(scene)):
+                intents = at_screen(chooser, intents, screen)
+            for intent in sorted(intents, key=lambda intent: intent.anchor):
                 said.shown.append(intent)
                 for dropped in layout.add(intent):
                     for one in log:
@@ -239,7 +250,7 @@ class Conversation:
         known = (scene for scene in (self.scene, *(said.scene for said in self._memory)) if scene)
         if scene := next((scene for scene in known if scene.picture == picture), None):
             self.pictures.add(path)
-            return _Shown(scene, self._file(path))
+            return _Shown(scene, Display(self._file(path), self._screen(scene)))
         return self._opened(picture, self._objects, boxes)
 
     def _opened(
@@ -247,7 +258,10 @@ class Conversation:
     ) -> _Shown:
         scene = self._setup.analyzer.open(picture, objects, boxes)
         self.pictures.update(filter(None, [scene.picture.path]))
-        return _Shown(scene, self._file(scene.picture.path))
+        return _Shown(scene, Display(self._file(scene.picture.path), self._screen(scene)))
+
+    def _screen(self, scene: Scene) -> Screen | None:
+        return screen_for(self._setup.screen, scene.picture.size) if self._setup.screen else None
 
     def _file(self, path: Path | str | None) -> File | None:
         if path is None:

@@ -81,6 +81,10 @@ class Selection:
     """Those with the most (1) or the least (-1) of each measure."""
     rank: int | None = None
     """Counted from 0, with -1 for the last."""
+    count: int | None = None
+    """How many, in "the last two bars"."""
+    within: "tuple[Phrase, ...]" = ()
+    """In a chart, the phrases that may pick among its elements: "2019" in "the red bar for 2019"."""
     places: tuple[Idea, ...] = ()
     other: Literal["required", "preferred"] | None = None
     """Whether it is another than the one that the noun meant last."""

@@ -25,6 +25,11 @@ _OPTIONS = (
         show_default=True,
         help="Who sees the drawing the way round that the picture is.",
     ),
+    click.option(
+        "--screen",
+        metavar="left|right|X0,Y0,Z0,X1,Y1,Z1",
+        help="The audience sees the picture: on that side of the speaker, or between those corners, in centimetres.",
+    ),
     click.option("--no-waits", "waits", flag_value=False, default=True, help="Never split the speech for a gesture."),
     click.option("--detector", metavar="NAME", help="compact or grounding-dino.  [default: compact]"),
     click.option("--remove-background", is_flag=True, help="Look for things in the foreground only."),

@@ -14,6 +14,7 @@ from planner.gestures.intent import Need
 from planner.gestures.timing import Slot
 from planner.kinds import Emblem
 from planner.language.tempo import Tempo
+from schemas import Screen
 from schemas.form import Hand
 from schemas.plan import Behavior, Block, Constraint, FaceLexeme, Gaze, Gesture, Head, Manual, Mark, Pointing, Speech
 from schemas.sync import GESTURE_POINTS, SyncRef
@@ -33,9 +34,17 @@ class File(NamedTuple):
     sha256: str
 
 
+class Display(NamedTuple):
+    """A picture as the plan records it."""
+
+    file: File | None = None
+    """A picture in memory has none."""
+    screen: Screen | None = None
+
+
 class BlockWriter:
     def __init__(
-        self, text: str, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int], pictures: Mapping[int, File | None]
+        self, text: str, tempo: Tempo, slots: Sequence[Slot], beats: Sequence[int], pictures: Mapping[int, Display]
     ) -> None:
         """`pictures` has the picture from each offset on, in order and from 0. The text may be empty."""
         self._text, self._tempo, self._slots, self._beats, self._pictures = text, tempo, slots, beats, pictures
@@ -59,14 +68,15 @@ class BlockWriter:
         word = self._tempo.word_start(offset)
         return SyncRef(f"s{bisect_right(self._parts, word)}", self._marks[word], round(seconds, 2))
 
-    def _picture_at(self, offset: int) -> File | None:
+    def _picture_at(self, offset: int) -> Display:
         return [picture for start, picture in self._pictures.items() if start <= offset][-1]
 
     def _speeches(self, audio: File | None) -> Iterator[Speech]:
         for number, (start, end) in enumerate(pairwise([*self._parts, len(self._text)] if self._text else []), 1):
             marks = tuple(Mark(name, offset - start) for offset, name in self._marks.items() if start <= offset < end)
-            speech = Speech(id=f"s{number}", text=self._text[start:end].strip(), marks=marks)
-            if picture := self._picture_at(start):
+            picture, screen = self._picture_at(start)
+            speech = Speech(id=f"s{number}", text=self._text[start:end].strip(), marks=marks, screen=screen)
+            if picture:
                 speech = replace(speech, picture=picture.path, picture_sha256=picture.sha256)
             yield replace(speech, audio=audio.path, audio_sha256=audio.sha256) if audio else speech
 
@@ -111,7 +121,7 @@ class BlockWriter:
 
     def _depiction(self, id: str, depiction: Depiction, slot: Slot) -> Manual:
         intent, (lexeme, form, note) = slot.intent, depiction
-        if form.box and (picture := self._picture_at(intent.anchor)):
+        if form.box and (picture := self._picture_at(intent.anchor).file):
             form = replace(form, picture=picture.path, picture_sha256=picture.sha256)
         shared: dict[str, Any] = {
             "id": id,

@@ -6,9 +6,11 @@ import numpy as np
 
 from planner.forms import PLACES, place_of
 from planner.grounding.colours import with_colour
+from planner.grounding.elements import pick_elements
 from planner.grounding.instances import by_landmark, by_measure, by_place, by_rank
 from planner.ideas import INSIDE, Idea, Phrase, Sentence
 from planner.scene import Scene, Thing
+from planner.scene.graphics import Element
 
 _OPPOSED = 0.08
 """A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
@@ -62,6 +64,8 @@ class Grounder:
             finding = self.scene.look_for(noun, whole, phrase.plural, selection.description)
             if things := list(finding.things):
                 self._instances.update(dict.fromkeys(things, things))
+                if self.scene.graphic and (elements := [one for one in things if isinstance(one, Element)]):
+                    return pick_elements(self.scene.graphic, noun, elements, phrase, self.things, self._lately())
                 return self._narrowed(things, phrase)
             self._doubts[phrase] = self.doubt(phrase) or finding.doubt
         return []
@@ -81,10 +85,12 @@ class Grounder:
         return by_rank(by_measure(things, selection, phrase.plural), selection.rank)
 
     def _last_meant(self, instances: list[Thing]) -> Thing | None:
-        for phrase, things in (*reversed(self.meant.items()), *reversed(list(self._earlier.items()))):
-            if things and not phrase.plural and things[0] in instances:
-                return things[0]
-        return None
+        return next((thing for thing in self._lately() if thing in instances), None)
+
+    def _lately(self) -> list[Thing]:
+        """The single things that phrases have meant, the latest first."""
+        meant = (*reversed(self.meant.items()), *reversed(list(self._earlier.items())))
+        return [things[0] for phrase, things in meant if things and not phrase.plural]
 
     def _end_of(self, whole: Thing, end: str) -> Thing:
         """Its top or bottom third."""

@@ -8,7 +8,7 @@ from planner.readers.deixis import FAINT
 from planner.readers.mentions import Lookup, Mention
 from planner.readers.vocabulary import ENDS, PLACES, word_set
 
-_COLOURS = {
+COLOURS = {
     **{
         name: name
         for name in word_set("red orange yellow gold green blue turquoise purple pink brown white grey black")
@@ -45,7 +45,7 @@ def selection_of(mention: Mention, lookup: Lookup, labels: Container[str]) -> Se
     phrase, words = mention.phrase, mention.modifiers
     depths = {str(idea.value) for idea in phrase.ideas if idea.value in _DEPTHS}
     return Selection(
-        colours=tuple(_COLOURS[word] for word in words if word in _COLOURS),
+        colours=tuple(COLOURS[word] for word in words if word in COLOURS),
         extremes=tuple(_extremes({*words, *depths})),
         rank=next((_ORDINALS[word] for word in words if word in _ORDINALS), None),
         places=tuple(idea for idea in phrase.ideas if _picks_by_place(idea, mention)),
@@ -76,7 +76,7 @@ def _whole(mention: Mention, lookup: Lookup) -> Phrase | None:
 
 def _description(mention: Mention) -> str:
     """The noun with the words for how it looks or what it does, if there are any that no other field holds."""
-    known = {*_COLOURS, *_ORDINALS, *PLACES, *(word for ends in _EXTREMES.values() for word in " ".join(ends).split())}
+    known = {*COLOURS, *_ORDINALS, *PLACES, *(word for ends in _EXTREMES.values() for word in " ".join(ends).split())}
     said = [range(idea.start, idea.end) for idea in mention.phrase.ideas]
     words = [
         word.lower_

@@ -11,6 +11,7 @@ from planner.scene import detectors, networks
 from planner.scene.annotations import Annotated, Annotation, fit_to, parse_box
 from planner.scene.coco import read_coco
 from planner.scene.detected import Detected
+from planner.scene.graphics import Graphic
 from planner.scene.inventory import name_things
 from planner.scene.scene import Scene
 from planner.scene.segmenter import cut_out
@@ -39,20 +40,22 @@ class SceneAnalyzer:
         """`objects`, a COCO file, replaces detection altogether. A box replaces it, or the file, for its own noun."""
         picture = picture if isinstance(picture, Picture) else Picture.from_file(picture)
         given = [fit_to(picture, parse_box(box) if isinstance(box, str) else box) for box in boxes]
+        boxed = {one.noun for one in given}
         if objects is not None:
-            boxed = {one.noun for one in given}
             given += [one for one in read_coco(Path(objects), picture, self._notify) if one.noun not in boxed]
+        sources: list[Source] = [Detected(picture, self.detector)] if objects is None else []
+        masks, names = partial(cut_out, picture), partial(name_things, picture, self._llm, self._notify)
+        if graphic := Graphic.of(picture, sources[0]) if sources else None:
+            sources, masks, names = [graphic], partial(graphic.cut_out, masks), partial(graphic.name_things, names)
         return Scene(
             picture,
-            annotated=Annotated(given, partial(cut_out, picture), complete=objects is not None),
-            sources=self._sources(picture) if objects is None else [],
-            name_things=partial(name_things, picture, self._llm, self._notify),
-            remove_background=self.remove_background,
+            annotated=Annotated(given, masks, complete=objects is not None),
+            sources=sources,
+            name_things=names,
+            remove_background=self.remove_background and not graphic,
+            graphic=graphic,
+            boxed=boxed,
         )
-
-    def _sources(self, picture: Picture) -> list[Source]:
-        """In the order that they are asked. A new source of things is one more entry."""
-        return [Detected(picture, self.detector)]
 
 
 def download() -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bml_support.picture import Picture
 from planner.scene.annotations import Annotated, as_noun
+from planner.scene.graphics import Graphic
 from planner.scene.inventory import salience
 from planner.scene.occlusion import occluders
 from planner.scene.source import Finding, Query, Source
@@ -32,11 +33,18 @@ class Scene:
         sources: Sequence[Source],
         name_things: Callable[[], dict[str, float]],
         remove_background: bool,
+        *,
+        graphic: Graphic | None = None,
+        boxed: Iterable[str] = (),
     ) -> None:
         """`sources` are asked in turn for what is not `annotated`. `name_things` gives nouns, each with its weight."""
         self.picture = picture
         self.labels = annotated.labels
         """The nouns that the user annotated."""
+        self.boxed = frozenset(boxed)
+        """Those of them that the user typed as boxes. They are names, which count wherever the text uses them."""
+        self.graphic = graphic
+        """Its labels and elements, if it is a slide, a chart or a diagram."""
         self._annotated, self._sources, self._name_things = annotated, sources, name_things
         self._remove_background = remove_background
         self._mentioned: dict[str, None] = {}
