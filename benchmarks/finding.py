@@ -1,20 +1,24 @@
 """How often a noun in a sentence gets the right box, and how often an absent noun gets one.
 
-    python benchmarks/finding.py DATA [--details]
+    python benchmarks/finding.py DATA [--set tuning] [--details] [--version CHECKOUT]
 
 DATA holds clones of github.com/zzowenzz/COCO_Tiny, github.com/lizhogn/tiny_coco_dataset and
-github.com/EliSchwartz/imagenet-sample-images. No photograph below was used for tuning.
+github.com/EliSchwartz/imagenet-sample-images.
 
-`finding_coco.txt` names COCO photographs, whose boxes are by COCO's annotators. `finding_sentences.tsv` has sentences
-about ImageNet photographs, each with one noun in brackets. Its boxes are in percent of the photograph, any of them
-counts, and an absent noun has none. A model wrote those sentences and estimated those boxes before any detector was
-run on the photographs, and no person has checked them.
+Each set in `finding_sets/` has two files. `SET_coco.txt` names COCO photographs, whose boxes are by COCO's annotators.
+`SET.tsv` has sentences about ImageNet photographs, each with one noun in brackets. Its boxes are in percent of the
+photograph, any of them counts, and an absent noun has none. A model wrote those sentences and estimated those boxes
+from the photographs alone, and no person has checked them. Nothing may be tuned on the set `held_out`.
 """
 
 import csv
 import json
+import os
 import random
-from collections import defaultdict
+import re
+import subprocess
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -22,6 +26,7 @@ from typing import Any, NamedTuple
 
 import click
 import numpy as np
+from numpy.typing import NDArray
 
 from bml_support.command import Command
 from planner.grounding import Grounder
@@ -30,7 +35,8 @@ from planner.readers import BuiltinReader, Context
 from planner.scene import DETECTORS, Scene, SceneAnalyzer, Thing
 from planner.scene.boxes import Floats, overlaps
 
-HERE = Path(__file__).parent
+SETS = Path(__file__).with_name("finding_sets")
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 MIN_AREA = 0.01
 """A COCO class is asked for if one of its boxes covers this share of the photograph."""
 RIGHT_OVERLAP = 0.5
@@ -41,6 +47,17 @@ CARRIERS = (
     "The [{}] is shaped like this.",
     "Notice how big the [{}] is.",
 )
+FIND_NOUNS = """
+import json, sys
+from planner.language.nouns import singular
+from planner.scene import SceneAnalyzer
+analyzer = SceneAnalyzer("compact")
+for path, nouns in json.loads(sys.argv[1]):
+    scene = analyzer.open(path)
+    found = [scene.find(singular(noun)) for noun in nouns]
+    size = [*scene.picture.size] * 2
+    print(json.dumps([[[v / s for v, s in zip(one.box, size)] for one in things] for things in found]), flush=True)
+"""
 
 
 class Item(NamedTuple):
@@ -49,23 +66,23 @@ class Item(NamedTuple):
     """As fractions of the photograph."""
 
 
-def other_photos(data: Path) -> dict[Path, list[Item]]:
+def other_photos(data: Path, name: str) -> dict[Path, list[Item]]:
     photos = defaultdict(list)
-    with (HERE / "finding_sentences.tsv").open(encoding="utf-8") as file:
+    with (SETS / f"{name}.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             boxes = np.array(row["boxes"].replace(",", " ").split(), float).reshape(-1, 4) / 100
             photos[data / "imagenet-sample-images" / row["photo"]].append(Item(row["sentence"], boxes))
     return photos
 
 
-def coco_photos(data: Path) -> dict[Path, list[Item]]:
-    paths = [data / name for name in (HERE / "finding_coco.txt").read_text().split()]
+def coco_photos(data: Path, name: str) -> dict[Path, list[Item]]:
+    paths = [data / line for line in (SETS / f"{name}_coco.txt").read_text().split()]
     return {path: list(_coco_items(path)) for path in paths}
 
 
 def _coco_items(path: Path) -> Iterator[Item]:
     """One for each class that shows, and one for an absent class of the same family as one that is there."""
-    document = _annotations(path.parents[1])
+    document = _annotations(path.parent)
     image = next(image for image in document["images"] if image["file_name"] == path.name)
     names = {category["id"]: category["name"] for category in document["categories"]}
     family = {category["name"]: category["supercategory"] for category in document["categories"]}
@@ -84,11 +101,17 @@ def _coco_items(path: Path) -> Iterator[Item]:
 
 @cache
 def _annotations(folder: Path) -> Any:
-    return json.loads((folder / "annotations/instances_val2017.json").read_text())
+    return json.loads((folder.parent / f"annotations/instances_{folder.name}.json").read_text())
 
 
-def outcomes(scene: Scene, items: list[Item]) -> Iterator[str]:
-    """The sentences are one talk. They go through the planner's reader, and its choice among instances."""
+def photos(data: Path, name: str) -> Iterator[tuple[str, Path, list[Item]]]:
+    """Each with the kind of its nouns."""
+    for kind, listed in (("COCO", coco_photos(data, name)), ("other", other_photos(data, name))):
+        yield from ((kind, path, items) for path, items in listed.items())
+
+
+def answers(scene: Scene, items: list[Item]) -> Iterator[Floats | str]:
+    """For each sentence, the box that would be shown, or why there is none. The sentences are one talk."""
     reader = BuiltinReader()
     earlier: list[Sentence] = []
     meant: dict[Phrase, list[Thing]] = {}
@@ -100,30 +123,64 @@ def outcomes(scene: Scene, items: list[Item]) -> Iterator[str]:
         things = grounder.things(phrase) if phrase else []
         earlier.append(sentence)
         meant = meant | grounder.meant
-        if not things:
-            yield "not read as a thing" if not phrase else "uncertain" if grounder.doubt(phrase) else "not found"
+        if things:
+            yield np.array(things[0].box) / np.tile(scene.picture.size, 2)
         else:
-            box = np.array([things[0].box]) / np.tile(scene.picture.size, 2)
-            yield "right box" if overlaps(box, item.boxes).max(initial=0) >= RIGHT_OVERLAP else "wrong box"
+            yield "not read as a thing" if not phrase else "uncertain" if grounder.doubt(phrase) else "not found"
+
+
+def answers_of_version(checkout: Path, talks: list[tuple[Path, list[Item]]]) -> Iterator[list[Floats | str]]:
+    """Another version's reader has another interface, so its detector is handed the nouns in brackets."""
+    nouns = [(str(path), [re.split(r"[][]", item.sentence)[1] for item in items]) for path, items in talks]
+    command = [sys.executable, "-P", "-c", FIND_NOUNS, json.dumps(nouns)]
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as child:
+        for line in child.stdout or ():
+            yield [np.array(boxes[0]) if boxes else "not found" for boxes in json.loads(line)]
+
+
+def is_right(boxes: Floats, item: Item) -> NDArray[np.bool_]:
+    return overlaps(boxes, item.boxes).max(axis=1, initial=0) >= RIGHT_OVERLAP
+
+
+def print_figures(counts: Counter[tuple[str, str]]) -> None:
+    """`counts` are by group and outcome."""
+
+    def count(group: str = "", outcome: str = "") -> int:
+        return sum(number for key, number in counts.items() if group in key[0] and outcome in key[1])
+
+    rows = [(f"{group}: {outcome}", number, count(group)) for (group, outcome), number in sorted(counts.items())]
+    rows += [
+        ("absent nouns found", count("absent", "box"), count("absent")),
+        ("wrong, of the boxes shown for present nouns", count("present", "wrong box"), count("present", "box")),
+        ("wrong, of all the boxes shown", count(outcome="wrong box"), count(outcome="box")),
+    ]
+    for name, number, total in rows:
+        click.echo(f"{name:46}{number:4} / {total:<4}{number / max(total, 1):7.1%}")
 
 
 @click.command(cls=Command, help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=FOLDER)
+@click.option("--set", "name", type=click.Choice(["held_out", "tuning"]), default="held_out", show_default=True)
 @click.option("--detector", type=click.Choice(DETECTORS), default="compact", show_default=True)
+@click.option("--version", "checkout", type=FOLDER, help="Measure the version in this folder instead.")
 @click.option("--details", is_flag=True, help="Print the outcome of every sentence.")
-def main(data: Path, detector: str, details: bool) -> None:
-    analyzer, results = SceneAnalyzer(detector), defaultdict(list)
-    for kind, photos in (("COCO", coco_photos(data)), ("other", other_photos(data))):
-        for path, items in photos.items():
-            for item, outcome in zip(items, outcomes(analyzer.open(path), items), strict=True):
-                group = f"{kind} nouns, {'present' if len(item.boxes) else 'absent'}"
-                results[group].append(outcome)
-                if details:
-                    click.echo(f"{path.name}\t{item.sentence}\t{group}\t{outcome}")
-    for group, found in sorted(results.items()):
-        for outcome in sorted(set(found)):
-            count = found.count(outcome)
-            click.echo(f"{group:24}{outcome:22}{count:4} / {len(found):<4}{count / len(found):7.1%}")
+def main(data: Path, name: str, detector: str, checkout: Path | None, details: bool) -> None:
+    talks, analyzer = list(photos(data, name)), SceneAnalyzer(detector)
+    answered = (
+        answers_of_version(checkout, [(path, items) for _, path, items in talks])
+        if checkout
+        else (list(answers(analyzer.open(path), items)) for _, path, items in talks)
+    )
+    counts: Counter[tuple[str, str]] = Counter()
+    for (kind, path, items), found in zip(talks, answered, strict=True):
+        for item, box in zip(items, found, strict=True):
+            group = f"{kind} nouns, {'present' if len(item.boxes) else 'absent'}"
+            outcome = box if isinstance(box, str) else "right box" if is_right(box[None], item)[0] else "wrong box"
+            counts[group, outcome] += 1
+            if details:
+                click.echo(f"{path.name}\t{item.sentence}\t{group}\t{outcome}")
+    print_figures(counts)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """How long finding things takes, and how much memory.
 
-    python benchmarks/finding_speed.py [CHECKOUT]...
+    python benchmarks/finding_speed.py [--avx2] [CHECKOUT]
 
-Each CHECKOUT, the folder of another version, is measured after this one. The models must be on disk. The pictures are
+CHECKOUT, the folder of another version, is measured after this one. The models must be on disk. The pictures are
 scikit-image's, each with a few random pixels so that no cache knows it. CPU seconds add up all threads.
+
+With --avx2, both versions see a processor without AVX-512, VNNI and bf16, as on most laptops. That takes a C
+compiler, and Linux on a processor with the flag `cpuid_fault`.
 """
 
 import json
@@ -17,6 +20,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 from PIL import Image
 from skimage import data
@@ -76,22 +80,47 @@ def run(checkout: Path, *arguments: str) -> tuple[str, float, float, float]:
     return output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak_bytes / 1e9
 
 
-def measure(checkout: Path) -> None:
+def measure(checkout: Path) -> dict[str, tuple[float, float]]:
+    """Seconds and CPU seconds, by step."""
     print(checkout)
-    output, _, _, peak = run(checkout, __file__, "--warm")
-    for name, (wall, cpu) in json.loads(output).items():
-        print(f"  {name:34}{wall:6.2f} s {cpu:6.2f} CPU s {peak:5.2f} GB")
+    output, _, _, warm_peak = run(checkout, __file__, "--warm")
+    rows = {name: (wall, cpu, warm_peak) for name, (wall, cpu) in json.loads(output).items()}
     with tempfile.TemporaryDirectory() as folder:
         picture, plan = f"{folder}/coffee.png", f"{folder}/plan.xml"
         Image.fromarray(unseen("coffee")).save(picture)
         text = "The cup is shaped like this, and its handle is over here."
-        _, wall, cpu, peak = run(checkout, "-c", COMMAND, picture, text, "--detector", "compact", "-o", plan)
-    print(f"  {'a fresh bml-plan':34}{wall:6.2f} s {cpu:6.2f} CPU s {peak:5.2f} GB")
+        rows["a fresh bml-plan"] = run(checkout, "-c", COMMAND, picture, text, "--detector", "compact", "-o", plan)[1:]
+    for name, (wall, cpu, peak) in rows.items():
+        print(f"  {name:34}{wall:6.2f} s {cpu:6.2f} CPU s {peak:5.2f} GB")
+    return {name: (wall, cpu) for name, (wall, cpu, _) in rows.items()}
+
+
+def hold_to_avx2(folder: str) -> None:
+    """Every process that is started from now on."""
+    library = f"{folder}/avx2_only.so"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("avx2_only.c"), "-o", library], check=True)
+    os.environ["LD_PRELOAD"] = library
+
+
+@click.command(help=__doc__)
+@click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path), required=False)
+@click.option("--avx2", is_flag=True, help="Hide the processor's newer instructions.")
+@click.option("--warm", is_flag=True, hidden=True)
+def main(checkout: Path | None, avx2: bool, warm: bool) -> None:
+    if warm:
+        print(json.dumps(warm_times()))
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        if avx2:
+            hold_to_avx2(folder)
+        ours = measure(Path(__file__).resolve().parents[1])
+        if checkout:
+            theirs = measure(checkout.resolve())
+            print("how many times as fast this version is")
+            for name in ours:
+                wall, cpu = np.divide(theirs[name], ours[name])
+                print(f"  {name:34}{wall:6.2f}   {cpu:6.2f} in CPU time")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--warm"]:
-        print(json.dumps(warm_times()))
-    else:
-        for folder in (Path(__file__).parents[1], *sys.argv[1:]):
-            measure(Path(folder).resolve())
+    main()
