@@ -40,10 +40,9 @@ class Detected:
         segmenter.prepare(self._picture)
 
     def look_for(self, query: Query) -> Finding:
-        whole = tuple(np.divide(query.whole.box, self._size).tolist()) if query.whole else None
-        search = Search(query.noun, whole, query.plural, query.description, query.rivals)
+        search = Search.of(query, self._picture)
         found = self._detect(search)
-        if whole and _certainty(found) < CERTAIN:
+        if search.whole and _certainty(found) < CERTAIN:
             found = max(found, self._belongings(search), key=_certainty)
         if _certainty(found) < CERTAIN and (usual := usual_name(query.noun)) != query.noun:
             found = max(found, self._detect(search._replace(noun=usual)), key=_certainty)

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bml_support.picture import Picture
 from planner.scene.boxes import Floats, areas, intersections
+from planner.scene.source import Query
 
 PART_INSIDE = 0.6
 """At least this share of a part's box lies in its whole's."""
@@ -20,6 +22,11 @@ class Search(NamedTuple):
     plural: bool = False
     description: str = ""
     rivals: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, query: Query, picture: Picture) -> "Search":
+        whole = tuple(np.divide(query.whole.box, np.tile(picture.size, 2)).tolist()) if query.whole else None
+        return cls(query.noun, whole, query.plural, query.description, query.rivals)
 
     def admits(self, boxes: Floats) -> NDArray[np.bool_]:
         """Which boxes could be the thing, by their place and size."""

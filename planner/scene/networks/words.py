@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.scene.networks.sessions import ensure_converted, open_graph, open_tokenizer, run, tokenizer
+from bml_support.cache import Arrays, cached
+from bml_support.models import model_identity
+from planner.scene.networks.sessions import FORMAT, ensure_converted, open_graph, open_tokenizer, run, tokenizer
 
 EVERYDAY = tuple(re.findall(r"\w[\w ]*", files("planner.scene.networks").joinpath("everyday.txt").read_text("utf-8")))
 """Common things. A noun fits a region well only if few of these fit it better. A change needs a new `FORMAT`."""
@@ -42,7 +44,11 @@ def _embedding(job: str, phrase: str) -> NDArray[np.float32]:
     """Alone, since 8-bit rounding would make it depend on the rest of a batch, which saves no time on a CPU."""
     if phrase in EVERYDAY:
         return everyday_embeddings(job)[EVERYDAY.index(phrase)]
-    return _means(job, run(job, "text", tokens=_tokens(job, tokenizer(job), [phrase]))[0])[0]
+
+    def compute() -> Arrays:
+        return {"vector": _means(job, run(job, "text", tokens=_tokens(job, tokenizer(job), [phrase]))[0])[0]}
+
+    return cached(("words", FORMAT, model_identity(job), PHRASINGS[job], phrase), compute)["vector"]
 
 
 def _tokens(job: str, splitter: Any, phrases: Sequence[str]) -> NDArray[np.int64]:
