@@ -32,6 +32,7 @@ _TOKENIZER_FILES = {
     "siglip": ("tokenizer.json",),
     "smolvlm": ("tokenizer.json",),
 }
+_PROGRESS_SECONDS = 10
 _loading = RLock()
 
 
@@ -90,18 +91,31 @@ def _convert(job: str, source: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=partial, dir=folder.parent) as scratch:
         graphs = Path(scratch, "graphs")
         graphs.mkdir()
-        result = subprocess.run(
+        with subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.convert", job, source, graphs],
             env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3]), "HF_HUB_OFFLINE": "1"},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             text=True,
             errors="replace",
-        )
-        if result.returncode:
-            cause = result.stderr.strip().rpartition("\n")[2] if result.returncode > 0 else "it may lack memory"
+        ) as child:
+            errors = _errors_of(child, f"still preparing {model_name(job)}")
+        if child.returncode:
+            cause = errors.strip().rpartition("\n")[2] if child.returncode > 0 else "it may lack memory"
             raise InputError(f"the model {model_name(job)} could not be prepared: {cause}")
         graphs.rename(folder)
+
+
+def _errors_of(child: "subprocess.Popen[str]", progress: str) -> str:
+    """Wait for it to end, and say now and then that it has not."""
+    seconds = 0
+    while True:
+        try:
+            return child.communicate(timeout=_PROGRESS_SECONDS)[1]
+        except subprocess.TimeoutExpired:
+            seconds += _PROGRESS_SECONDS
+            report(f"{progress} ({seconds} s)")
 
 
 @cache
