@@ -211,9 +211,10 @@ class Conversation:
         subjects = [idea.subject for said in log for idea in said.sentence.ideas if idea.subject]
         described_later = {subject.antecedent for subject in subjects if subject.antecedent}
         earlier = Memory(self._memory)
-        for said in log:
+        for number, said in enumerate(log, 1):
             scene = said.scene
-            grounder = Grounder(scene, manner.viewpoint, earlier.meant(scene), said.sentence) if scene else None
+            later = [one.sentence for one in log[number:] if one.scene is scene]
+            grounder = Grounder(scene, manner.viewpoint, earlier.meant(scene), said.sentence, later) if scene else None
             chooser = (SparingChooser if sparing else PaperChooser)(said, list(earlier), grounder, manner, self._notify)
             intents = chooser.choose(described_later)
             if scene and (screen := self._screen(scene)):

@@ -1,6 +1,6 @@
 """The things in a picture that each phrase means."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,27 +10,42 @@ from planner.grounding.elements import pick_elements
 from planner.grounding.instances import by_landmark, by_measure, by_place, by_rank
 from planner.ideas import INSIDE, Idea, Phrase, Sentence
 from planner.scene import Scene, Thing
+from planner.scene.boxes import overlaps
 from planner.scene.graphics import Element
 
 _OPPOSED = 0.08
 """A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
+_SENTENCES_AHEAD = 3
+"""The nouns of so many later sentences compete with a sentence's own."""
+_SAME_REGION = 0.7
+"""The intersection over union of two boxes that hold the same thing."""
 
 
 class Grounder:
     """Finds the things of one sentence. Nothing is looked for until it is asked for."""
 
-    def __init__(self, scene: Scene, viewpoint: str, earlier: Mapping[Phrase, list[Thing]], sentence: Sentence) -> None:
-        """`earlier` has what earlier phrases meant in this picture, the latest last."""
+    def __init__(
+        self,
+        scene: Scene,
+        viewpoint: str,
+        earlier: Mapping[Phrase, list[Thing]],
+        sentence: Sentence,
+        later: Sequence[Sentence] = (),
+    ) -> None:
+        """`earlier` has what earlier phrases meant in this picture, the latest last. `later` go on about it."""
         self.scene, self._viewpoint, self._earlier = scene, viewpoint, earlier
         self.meant: dict[Phrase, list[Thing]] = {}
         """What has been found since, the latest last."""
         self._doubts: dict[Phrase, str] = {}
         self._instances: dict[Thing, list[Thing]] = {}
-        scene.expect(phrase.nouns[-1] for phrase in sentence.phrases if phrase.nouns and not phrase.doubtful)
+        phrases = [phrase for one in (*reversed(later[:_SENTENCES_AHEAD]), sentence) for phrase in one.phrases]
+        scene.expect(phrase.nouns[-1] for phrase in phrases if phrase.nouns and not phrase.doubtful)
 
     def doubt(self, phrase: Phrase) -> str:
         """A notice, if something like it was seen but is too uncertain to show."""
-        return self._doubts.get(phrase.antecedent or phrase, "")
+        phrase = phrase.antecedent or phrase
+        whole = phrase.selection.whole if phrase.selection.end else None
+        return self.doubt(whole) if whole else self._doubts.get(phrase, "")
 
     def rivals(self, thing: Thing) -> list[Thing]:
         """The instances among which it was picked."""
@@ -62,6 +77,8 @@ class Grounder:
         whole = next(iter(self.things(selection.whole)), None) if selection.whole and phrase.nouns else None
         for noun in phrase.nouns or self._salient_nouns(phrase):
             finding = self.scene.look_for(noun, whole, phrase.plural, selection.description)
+            if neighbour := self._mistaken_neighbour(phrase, finding.things):
+                finding = self.scene.look_for(noun, whole, phrase.plural, selection.description, beside=neighbour)
             if things := list(finding.things):
                 self._instances.update(dict.fromkeys(things, things))
                 if self.scene.graphic and (elements := [one for one in things if isinstance(one, Element)]):
@@ -69,6 +86,16 @@ class Grounder:
                 return self._narrowed(things, phrase)
             self._doubts[phrase] = self.doubt(phrase) or finding.doubt
         return []
+
+    def _mistaken_neighbour(self, phrase: Phrase, found: Sequence[Thing]) -> Thing | None:
+        """The teapot, if all that was found for "the jug beside the teapot" is the teapot itself."""
+        for place in phrase.selection.places if len(found) == 1 else ():
+            landmark = place.landmark if place.value in ("near", "left", "right") else None
+            if landmark and (landmark.nouns or landmark.antecedent):
+                for neighbour in self.things(landmark)[:1]:
+                    if overlaps(np.array([neighbour.box]), np.array([found[0].box])).item() > _SAME_REGION:
+                        return neighbour
+        return None
 
     def _narrowed(self, things: list[Thing], phrase: Phrase) -> list[Thing]:
         selection, last = phrase.selection, self._last_meant(things)
@@ -109,7 +136,7 @@ class Grounder:
                 return []
             return by_place(things, str(place.value), rank, several)
         if len(things) == 1 and place.value in (INSIDE, "near"):
-            return things  # Nothing to choose between, so the landmark need not be looked for.
+            return things  # Nothing to choose between.
         landmarks = self.things(place.landmark) if place.landmark.nouns or place.landmark.antecedent else []
         if len(landmarks) > 1 and place.landmark.antecedent:
             landmarks = landmarks[:1]

@@ -78,9 +78,18 @@ def _description(mention: Mention) -> str:
     """The noun with the words for how it looks or what it does, if there are any that no other field holds."""
     known = {*COLOURS, *_ORDINALS, *PLACES, *(word for ends in _EXTREMES.values() for word in " ".join(ends).split())}
     said = [range(idea.start, idea.end) for idea in mention.phrase.ideas]
+    # "The cow lying on the grass", "the cow that is asleep". With an object, a verb says little by itself.
+    clauses = [word for word in mention.head.rights if word.dep_ in ("acl", "relcl")]
+    following = [
+        word
+        for verb in clauses
+        if not any(child.dep_ in ("dobj", "neg", "aux") and child.lemma_ != "be" for child in verb.children)
+        if all(child.tag_ in ("WDT", "WP") for child in verb.children if child.dep_.startswith("nsubj"))
+        for word in (verb, *(child for child in verb.children if child.dep_ == "acomp"))
+    ]
     words = [
         word.lower_
-        for word in mention.span[:-1]
+        for word in (*mention.span[:-1], *following)
         if word.pos_ in ("ADJ", "VERB") and not word.is_stop and word.lower_ not in known
         if not any(word.idx in letters for letters in said)
     ]

@@ -60,9 +60,16 @@ class Scene:
             earlier = [noun for noun in self._mentioned if noun not in announced]
             self._mentioned = dict.fromkeys([*earlier, *announced][-MAX_RIVALS:])
 
-    def look_for(self, noun: str, whole: Thing | None = None, plural: bool = False, description: str = "") -> Finding:
+    def look_for(
+        self,
+        noun: str,
+        whole: Thing | None = None,
+        plural: bool = False,
+        description: str = "",
+        beside: Thing | None = None,
+    ) -> Finding:
         """The things that are certain enough to be shown, or else the doubt. `Query` describes the arguments."""
-        query = Query(as_noun(noun), whole, plural, description)
+        query = Query(as_noun(noun), whole, plural, description, beside)
         if not query.noun:
             return Finding()
         with self._lock:

@@ -17,6 +17,8 @@ class Query:
     """Whether the speaker means several."""
     description: str = ""
     """The noun with the words that say how it looks or what it does: "sleeping cow"."""
+    beside: Thing | None = None
+    """What it is said to stand next to, and so cannot be."""
     rivals: tuple[str, ...] = ()
     """The other nouns of the talk, which may have a better claim to a region."""
 

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.picture import Picture
-from planner.scene.boxes import Floats, areas, intersections
+from planner.scene.boxes import Floats, areas, intersections, overlaps
 from planner.scene.source import Query
 
 PART_INSIDE = 0.6
 """At least this share of a part's box lies in its whole's."""
 PART_AREA = 0.75
 """A box with more of the whole's area is the whole."""
+NEIGHBOUR_OVERLAP = 0.3
+"""A box that overlaps another thing's more than this holds that thing, and does not stand beside it."""
 
 
 class Search(NamedTuple):
@@ -22,16 +24,28 @@ class Search(NamedTuple):
     plural: bool = False
     description: str = ""
     rivals: tuple[str, ...] = ()
+    beside: tuple[float, ...] | None = None
+    """The box of another thing."""
 
     @classmethod
     def of(cls, query: Query, picture: Picture) -> "Search":
-        whole = tuple(np.divide(query.whole.box, np.tile(picture.size, 2)).tolist()) if query.whole else None
-        return cls(query.noun, whole, query.plural, query.description, query.rivals)
+        whole, beside = (
+            tuple(np.divide(thing.box, np.tile(picture.size, 2)).tolist()) if thing else None
+            for thing in (query.whole, query.beside)
+        )
+        return cls(query.noun, whole, query.plural, query.description, query.rivals, beside)
 
     def admits(self, boxes: Floats) -> NDArray[np.bool_]:
         """Which boxes could be the thing, by their place and size."""
-        if self.whole is None:
-            return areas(boxes) > 0
-        whole = np.array([self.whole])
-        inside = intersections(boxes, whole)[:, 0] > PART_INSIDE * areas(boxes)
-        return inside & (areas(boxes) < PART_AREA * areas(whole))
+        admitted = areas(boxes) > 0
+        if self.whole is not None:
+            whole = np.array([self.whole])
+            admitted &= _lie_in(boxes, whole) & (areas(boxes) < PART_AREA * areas(whole))
+        if self.beside is not None:
+            other = np.array([self.beside])
+            admitted &= ~_lie_in(boxes, other) & (overlaps(boxes, other)[:, 0] < NEIGHBOUR_OVERLAP)
+        return admitted
+
+
+def _lie_in(boxes: Floats, other: Floats) -> NDArray[np.bool_]:
+    return intersections(boxes, other)[:, 0] > PART_INSIDE * areas(boxes)
