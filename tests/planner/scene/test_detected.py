@@ -9,6 +9,7 @@ from planner.scene import Picture, SceneAnalyzer, detectors, segmenter
 from planner.scene.boxes import Detections
 from planner.scene.detectors import compact
 from planner.scene.detectors.evidence import Candidates
+from planner.scene.graphics import Graphic
 
 INK = np.zeros((100, 200), bool)
 INK[10:90, 20:40] = INK[20:90, 160:180] = True
@@ -30,6 +31,7 @@ def scene_with(tmp_path, monkeypatch):
         return SceneAnalyzer().open(Picture.from_array(INK))
 
     monkeypatch.setenv("IMAGGEN_BML_CACHE", str(tmp_path))
+    monkeypatch.setattr(Graphic, "of", lambda *_: None)  # Two flat bars would be read as a chart.
     monkeypatch.setattr(segmenter, "cut_out", cut_out)
     return make
 
