@@ -20,6 +20,8 @@ _MEETING_METRES = 0.105
 """Two palms whose centres are this near lie side by side, and cover the surface between them."""
 _LEAST_CONVERGENCE = 0.55
 """The cosine of the steepest slope at which two trails are carried on to a point. Steeper ones are joined level."""
+_LEAST_STRAIGHTNESS = 0.985
+"""The cosine of the turn that a trail may make near its end. One that turns more is round, and has no point."""
 
 
 class Trails:
@@ -62,7 +64,13 @@ def _closed(trail: Trail, shape: list[Trail]) -> Trail:
 def _onwards(points: np.ndarray, to_middle: np.ndarray) -> np.ndarray:
     """From a line's first point to the middle, at the line's own slope, so that a roof keeps its ridge."""
     half_gap = np.linalg.norm(to_middle)
-    heading = points[0] - points[np.argmax(np.linalg.norm(points - points[0], axis=1) > half_gap / 2)]
+    away = np.linalg.norm(points - points[0], axis=1)
+    heading, chord = (
+        points[0] - points[np.argmax(away >= min(far, away.max()))] for far in (half_gap / 2, 4 * half_gap)
+    )
+    seen = heading[:2], chord[:2]
+    if seen[0] @ seen[1] < _LEAST_STRAIGHTNESS * np.prod(np.linalg.norm(seen, axis=1)):
+        return to_middle
     inwards = heading @ to_middle / max(half_gap**2, 1e-9)
     is_converging = inwards * half_gap > _LEAST_CONVERGENCE * np.linalg.norm(heading)
     return heading / inwards if is_converging else to_middle

@@ -31,3 +31,11 @@ def test_two_palms_that_meet_close_the_ridge():
 @pytest.mark.parametrize(("gap", "moulded"), [(0.2, True), (0.04, False)])
 def test_palms_apart_and_fingertips_leave_their_gap(gap, moulded):
     assert roof(gap, moulded).at(2)[0][0][0, 0] == pytest.approx(gap / 2)
+
+
+def test_a_round_body_is_closed_without_a_point():
+    angles = np.linspace(0.5, 2.5, len(TIMES))
+    half = np.column_stack([0.1 * np.sin(angles), 0.1 * np.cos(angles), np.full(len(TIMES), 0.3)])
+    sides = {"LEFT": half, "RIGHT": half * (-1, 1, 1)}
+    trails = Trails(Trail("b1:g1", side, TIMES, points, points + 0.02) for side, points in sides.items())
+    np.testing.assert_allclose(trails.at(2)[0][0][0], (0, half[0, 1], 0.3), atol=1e-6)
