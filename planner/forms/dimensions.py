@@ -4,10 +4,10 @@ from planner.forms.manner import Depiction, Manner, hands_in
 from planner.forms.movements import mirrored_pair, one_hand, pair, right
 from schemas.form import Form
 
-_HEIGHTS = {"tiny": -37.0, "small": -35.0, "large": 22.0, "huge": 33.0}
+_HEIGHTS = {"tiny": -37.0, "small": -35.0, "large": 20.0, "huge": 30.0}
 """The y at which a level hand stops: at the hip, the face, or above the head."""
 _HALF_WIDTHS = {"tiny": 4.0, "small": 6.5, "medium": 14.0, "large": 33.0, "huge": 47.0}
-_PINCH = right("PINCH", (-24, -8, 33), (-25, -2, 35), palm="FORWARD IN", fingers="UP")
+_PINCH = right("PINCH", (-24, -8, 33), (-25, -2, 35), palm="IN", fingers="UP FORWARD")
 _SHEET = right("PINCH", (-10, -10, 35), (-36, -10, 35), palm="FORWARD IN", fingers="UP")
 _LEVEL = right("FLAT", (-13, -8, 34), palm="DOWN", fingers="FORWARD IN")
 _SINKING = right("FLAT", (-17, -9, 35), (-21, -40, 30), palm="DOWN", fingers="FORWARD")

@@ -12,6 +12,9 @@ from planner.scene.measure.curves import Points, rotated
 from schemas.form import Form, Grip, Stroke
 
 SPAN, QUICK_LENGTH = 72.0, 36.0
+QUICK_PLANE_WIDTH = 58.0
+ON_A_PLANE = Grip(shape="FLAT", palm=(0.0, -0.95, 0.3), fingers=(0.0, 0.3, 0.95))
+"""The fingers are lifted a little, or the listener would see only their tips."""
 HAND_GAP = 18.0
 """Centimetres between the palms' centres as they start."""
 SIDE_GAP = 12.0
@@ -33,14 +36,14 @@ def extent(ends: Points, width: float, manner: Manner, *, flat: bool = False) ->
     if slope > STEEP and dy > 0:
         ends = ends[::-1]
     if manner.quick and manner.size is None:
-        manner = replace(manner, size=QUICK_LENGTH)
+        manner = replace(manner, size=QUICK_PLANE_WIDTH if flat else QUICK_LENGTH)
     if not both_hands(manner) or (manner.size or SPAN) < LEAST_LENGTH:
         form = Sketch.from_lines(ends).touched(Touch.FLAT if flat else Touch.FINGER).traced(manner)
     elif slope > STEEP:
         form = _rise(ends, thickness, manner)
     else:
-        hand_shape = "FLAT" if flat else "CUP" if thickness > THICK else "PINCH"
-        form = _slide(ends, Grip(shape=hand_shape, palm="DOWN"), manner)
+        grip = ON_A_PLANE if flat else Grip(shape="CUP" if thickness > THICK else "PINCH", palm="DOWN")
+        form = _slide(ends, grip, manner)
     lie = "level" if slope < 15 else "upright" if slope > 75 else "slanting"
     return Depiction("EXTENT", form, f"long and {lie}, drawn out with {hands_in(form)}")
 

@@ -4,6 +4,9 @@ from planner.forms.manner import Manner
 from planner.forms.stage import in_order, side_for
 from schemas.form import Direction, Form, Hand, Stroke, Vector
 
+INWARDS: Vector = (0.88, 0.1, 0.45)
+"""A right palm that faces the midline, and enough to the listener to be seen as more than an edge."""
+
 
 def right(
     shape: str, *points: Vector, palm: Direction | None = None, fingers: Direction | None = None, smooth: bool = False

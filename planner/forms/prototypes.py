@@ -73,6 +73,12 @@ def prototype_of(noun: str) -> Prototype | None:
     return next((by_kind[kind] for kind in related if kind in by_kind), None)
 
 
+def is_graph(noun: str) -> bool:
+    """Whether it may name a plotted line. Unlike a road, a "line" or a "curve" that rises is read as one."""
+    prototype = prototype_of(noun)
+    return nouns.head(noun.lower()) in ("line", "curve") or (prototype is not None and prototype.mask == "graph")
+
+
 def named_prototype(name: str) -> Prototype:
     return _table()[0][name]
 

@@ -4,7 +4,7 @@ from planner.forms.manner import Depiction, Manner
 from planner.forms.movements import pair, right, side_towards
 
 _SURFACE = right("FLAT", (-3, -26, 34), palm="DOWN", fingers="FORWARD IN")
-_WALL = right("FLAT", (-3, -18, 28), palm="BACK", fingers="IN")
+_WALL = right("FLAT", (-3, -24, 28), palm="BACK", fingers="IN")
 _HANDS = {
     "on": (right("CUP", (-16, 0, 35), (-2, -17, 35), palm="DOWN", fingers="FORWARD IN"), _SURFACE),
     "above": (right("FLAT", (-14, -15, 35), (-6, -2, 35), palm="DOWN", fingers="FORWARD IN"), _SURFACE),
@@ -24,7 +24,7 @@ _HANDS = {
         right("FLAT", (-27, -18, 35), (-8, -4, 37), (-3, -18, 37), palm="IN", fingers="FORWARD UP"),
         right("FLAT", (-21, -18, 35), palm="IN", fingers="FORWARD UP"),
     ),
-    "behind": (right("CUP", (-14, -8, 28), (-10, 1, 39), (-6, -10, 48), palm="DOWN", smooth=True), _WALL),
+    "behind": (right("CUP", (-20, -12, 28), (-13, 1, 39), (-7, -10, 48), palm="DOWN", smooth=True), _WALL),
     "front": (
         right("FLAT", (-26, -8, 36), (-5, -23, 26), palm="BACK", fingers="IN"),
         right("FLAT", (-5, -11, 43), palm="BACK", fingers="IN"),

@@ -1,7 +1,7 @@
 """A thing whose width changes along it: both palms slide along its sides."""
 
 from planner.forms.manner import Depiction
-from planner.forms.movements import mirrored_pair, right
+from planner.forms.movements import INWARDS, mirrored_pair, right
 
 _HALF_WIDTHS = {"narrowing": (24, 5), "widening": (6, 30), "bulge": (8, 25, 8), "waist": (22, 6, 22)}
 """Centimetres from the middle, at even steps along the thing."""
@@ -16,6 +16,6 @@ def taper(name: str, downwards: bool) -> Depiction:
     curved = len(widths) > 2
     first, last = (_TOP, _BOTTOM) if downwards or curved else (_BOTTOM, _TOP)
     points = [(-width, first + (last - first) * step / (len(widths) - 1), _DEPTH) for step, width in enumerate(widths)]
-    hand = right("CUP" if name == "bulge" else "FLAT", *points, palm="IN", fingers="FORWARD UP", smooth=curved)
+    hand = right("CUP" if name == "bulge" else "FLAT", *points, palm=INWARDS, fingers="FORWARD UP", smooth=curved)
     what = f"a {name}" if curved else f"{name} {'downwards' if downwards else 'upwards'}"
     return Depiction("TAPER", mirrored_pair(hand), f"{what}, with both hands")

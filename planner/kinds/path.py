@@ -2,12 +2,19 @@
 
 from functools import partial
 
-from planner.forms.paths import PATHS, path
+from planner.forms.paths import PATHS, TRENDS, path, trend
+from planner.forms.prototypes import is_graph
 from planner.ideas import PATH, PRESENT, Idea
 from planner.kinds.kind import Depict, Kind, Referents, labelled
 
 
-def _depict(idea: Idea, found: Referents) -> Depict:
+def _depict(idea: Idea, found: Referents) -> Depict | None:
+    subject = idea.subject and (idea.subject.antecedent or idea.subject)
+    if idea.subject and subject and idea.value in TRENDS and any(map(is_graph, subject.nouns)):
+        legs = [one for one in idea.subject.ideas if one.kind == PATH and one.value in TRENDS and not one.negated]
+        if any(leg.start < idea.start for leg in legs):
+            return None  # The gesture for the first leg goes on through this one.
+        return labelled(found.things, partial(trend, [str(leg.value) for leg in legs or [idea]]))
     return labelled(found.things, partial(path, str(idea.value)))
 
 

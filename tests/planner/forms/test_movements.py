@@ -7,7 +7,7 @@ import pytest
 
 from planner.forms import SIZES, Manner
 from planner.forms.dimensions import dimension
-from planner.forms.paths import PATHS, path
+from planner.forms.paths import PATHS, TRENDS, path, trend
 from planner.forms.presenting import fingers, present
 from planner.forms.relations import RELATIONS, relation
 from planner.forms.series import SERIES, series
@@ -17,6 +17,7 @@ from schemas.space import intrusion, shortfall
 AXES = (None, "tall", "wide", "long", "deep", "far", "thick", "layer")
 FORMS = [
     *(partial(path, name) for name in PATHS),
+    *(partial(trend, [name]) for name in TRENDS),
     *(partial(relation, name) for name in RELATIONS),
     *(partial(series, name, "right") for name in SERIES),
     *(partial(dimension, amount, axis) for amount in SIZES for axis in AXES),
@@ -54,3 +55,10 @@ def test_a_turn_goes_to_the_side_that_the_viewer_would_call_so():
 def test_a_taper_narrows_towards_the_end_that_is_named(downwards):
     first, last = points(taper("narrowing", downwards).form.hands[0])
     assert (abs(last[0]) < abs(first[0]), last[1] < first[1]) == (True, downwards)
+
+
+@pytest.mark.parametrize("manner", [Manner(), Manner(hand="LEFT", viewpoint="speaker", quick=True)])
+def test_a_graph_that_rises_and_falls_is_one_stroke_to_the_listeners_right(manner):
+    (hand,) = trend(["up", "down"], manner).form.hands
+    assert len(hand.strokes) == 1
+    assert np.sign(np.diff(points(hand)[:, :2], axis=0)).tolist() == [[1, 1], [1, -1]]
