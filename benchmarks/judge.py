@@ -17,6 +17,7 @@ import click
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy.ndimage import binary_dilation
+from study.items import NO_DETECTION
 
 from planner import Planner
 from planner.scene import Annotation, Picture
@@ -60,6 +61,8 @@ Write `answers.tsv` in this folder, with a line for each: the number, a tab, and
 class Scene:
     """The things in one photograph. The first is the one that is asked about."""
 
+    key: int
+    """The id of that one's annotation."""
     nouns: list[str]
     masks: list[np.ndarray]
 
@@ -96,15 +99,17 @@ def whole(annotation: dict, others: list[dict]) -> Scene | None:
     if near and np.any(near, axis=0).mean() > MAX_TOUCHED:
         return None
     kept = [index for index, one in enumerate(others, 1) if one["noun"] != annotation["noun"] and masks[index].any()]
-    return Scene([annotation["noun"], *(others[i - 1]["noun"] for i in kept)], [masks[i] for i in (0, *kept)])
+    nouns = [annotation["noun"], *(others[i - 1]["noun"] for i in kept)]
+    return Scene(annotation["id"], nouns, [masks[i] for i in (0, *kept)])
 
 
-def chosen(annotations: dict[int, dict], nouns: list[str], count: int, seed: int) -> list[Scene]:
+def chosen(annotations: dict[int, dict], nouns: list[str], count: int, seed: int, asked: set[int]) -> list[Scene]:
     """One whole thing of each noun, in random order, and then a second of each, until there are enough."""
     by_image, by_noun = defaultdict(list), defaultdict(list)
     for key in np.random.default_rng(seed).permutation(sorted(annotations)):
         by_image[annotations[key]["image_id"]].append(annotations[key])
-        by_noun[annotations[key]["noun"]].append(annotations[key])
+        if key not in asked:
+            by_noun[annotations[key]["noun"]].append(annotations[key])
     order = [nouns[index] for index in np.random.default_rng(seed).permutation(len(nouns))]
     wholes = [
         filter(None, (whole(one, [o for o in by_image[one["image_id"]] if o is not one]) for one in by_noun[noun]))
@@ -117,7 +122,8 @@ def performed(scene: Scene, planner: Planner, realizer: Realizer) -> Performance
     """The picture is blank: the planner has the polygons, as the user's own annotations."""
     picture = Picture.from_image(Image.new("RGB", scene.masks[0].shape[::-1], "white"))
     boxes = [Annotation(noun, picture.box_of(mask), mask) for noun, mask in zip(scene.nouns, scene.masks, strict=True)]
-    return realizer.realize(planner.plan(picture, f"The {scene.nouns[0]} is shaped like this.", boxes=boxes))
+    text = f"The {scene.nouns[0]} is shaped like this."
+    return realizer.realize(planner.plan(picture, text, objects=NO_DETECTION, boxes=boxes))
 
 
 def trails_of(performance: Performance) -> Image.Image:
@@ -161,7 +167,9 @@ def main() -> None:
 @click.argument("questions", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("key", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--count", default=40, show_default=True)
-@click.option("--seed", default=0, show_default=True)
+@click.option(
+    "--round", "seed", type=click.IntRange(1), default=1, help="Each asks about things that no earlier one did."
+)
 @click.option(
     "--without", type=click.Path(exists=True, path_type=Path), help="A COCO file whose pictures are left out."
 )
@@ -169,7 +177,11 @@ def ask(folder: Path, questions: Path, key: Path, count: int, seed: int, without
     """Draw the trails, and write the questions and their key."""
     annotations, nouns = read_coco(sorted(folder.glob("*.json")))
     used = {image["id"] for image in json.loads(without.read_text())["images"]} if without else set()
-    scenes = chosen({k: one for k, one in annotations.items() if one["image_id"] not in used}, nouns, count, seed)
+    annotations = {key: one for key, one in annotations.items() if one["image_id"] not in used}
+    asked: set[int] = set()
+    for turn in range(1, seed + 1):
+        scenes = chosen(annotations, nouns, count, turn, asked)
+        asked |= {scene.key for scene in scenes}
     if len(scenes) < count:
         raise click.UsageError(f"{folder} has only {len(scenes)} whole things")
     random, planner, realizer = np.random.default_rng(seed), Planner(), Realizer()

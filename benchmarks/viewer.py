@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 import numpy as np
 from PIL import Image, ImageDraw
-from study.items import PICTURE, Item, items, outlines
+from study.items import NO_DETECTION, PICTURE, Item, items, outlines
 from study.sight import DRIFT, answers, watch
 
 from planner import Planner
@@ -71,7 +71,7 @@ def main(folder: Path, complex_count: int, other_count: int, modes: tuple[str, .
     for seed, item in enumerate(questions):
         picture, annotations = staged(item)
         for mode, planner in planners.items():
-            performance = realizer.realize(planner.plan(picture, item.text, boxes=annotations))
+            performance = realizer.realize(planner.plan(picture, item.text, objects=NO_DETECTION, boxes=annotations))
             tracks = watch(performance.clip, performance.figure.skeleton, *main_stroke(performance))
             scores[item.category][mode].append(answers(item, tracks, performance.clip.fps, VIEWERS, seed, drift).mean())
     report(scores)

@@ -11,6 +11,8 @@ from PIL import Image, ImageDraw
 from scipy.spatial import ConvexHull
 
 PICTURE = np.array([640, 480])
+NO_DETECTION = Path(__file__).with_name("nothing.json")
+"""An empty COCO file. As `objects`, it keeps the detector from searching a painted picture for what is in front."""
 LEAST_AREA = 3000
 """Pixels. Smaller polygons are too rough to have a shape."""
 CONVEX, CONCAVE = 0.95, 0.88
