@@ -32,6 +32,7 @@ from planner.scene.measure.perspective import rectangle_seen
 from planner.scene.measure.primitives import primitive
 from planner.scene.measure.profiles import profile
 from planner.scene.measure.silhouette import Silhouette
+from planner.scene.thing import Mask
 
 MAX_GUESSED = 0.2
 """With more of its outline hidden than this share, a mask is too poor to draw if the class is known."""
@@ -60,12 +61,27 @@ LEAST_ELONGATION = 1.6
 """A rounder mask does not tell which way a long thing lies."""
 LEAST_SLOPE, MAX_SLOPE = 0.06, 0.22
 """Rise over run, by which a prototype slopes as the thing does."""
+EDGE_PIXELS, LEAST_CUT = 3, 0.5
+"""A thing is cut off if this share of one of its sides lies within so many pixels of the picture's edge."""
 _WITH_BODY = ("body", "hull", "disc")
 
 
-def fitted(prototype: Prototype, seen: Completed) -> Prototype | None:
-    """`None` if the mask's own outline shows the thing better."""
+def cut_axes(mask: Mask) -> tuple[bool, bool]:
+    """Whether the picture's edge cuts off some of its width, and some of its height."""
+    across, upright = (
+        max(own[:EDGE_PIXELS].any(axis=0).sum(), own[-EDGE_PIXELS:].any(axis=0).sum())
+        > LEAST_CUT * own.any(axis=0).sum()
+        for own in (mask.T, mask)
+    )
+    return bool(across), bool(upright)
+
+
+def fitted(prototype: Prototype, seen: Completed, cut: tuple[bool, bool]) -> Prototype | None:
+    """`None` if the mask's own outline shows the thing better. `cut` is what `cut_axes` says of its mask."""
     silhouette, whole = seen.silhouette, seen.guessed <= MAX_GUESSED
+    too_narrow = silhouette.aspect < prototype.aspect
+    if cut[0 if too_narrow else 1] and prototype.mask in ("body", "hull", "proportions"):
+        return _facing(prototype, silhouette)  # What it lacks of the usual proportions lies outside the picture.
     match prototype.mask:
         case "whole" if whole:
             return None
@@ -148,7 +164,7 @@ def _in_unit_box(points: Points) -> Points:
     return (points - (low + high) / 2) / np.maximum(high - low, 1e-6)
 
 
-def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette) -> Prototype:
+def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette) -> Prototype | None:
     """A round window, a square clock or an eight-sided sign keeps its figure, and gets its class's other lines."""
     low, high = prototype.body.min(axis=0), prototype.body.max(axis=0)
     usual_aspect = float((high - low)[0] / (high - low)[1])
@@ -166,6 +182,8 @@ def _with_own_body(prototype: Prototype, own: Silhouette, silhouette: Silhouette
     )
     if (is_usual and widening < np.log(prototype.stretch)) or elongation(own).ratio > max(EDGE_ON, 2 * usual_aspect):
         return as_usual
+    if not _is_convex(prototype) or not (is_designed or len(own.polygon) == 4):
+        return None  # The class's lines have no place on so different a body: wheels on a triangle make no car.
     body = round_it(own, Manner())
     passage = body.passages[0] if body.passages[0].mirrored and not body.tilt else shared(loop(own.contour))
     if passage is None:

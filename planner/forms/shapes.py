@@ -9,7 +9,7 @@ import numpy as np
 
 from planner.forms.contrast import Contrast
 from planner.forms.extents import extent
-from planner.forms.fitting import MAX_GUESSED, PLAIN_OVERLAP, fitted
+from planner.forms.fitting import MAX_GUESSED, PLAIN_OVERLAP, cut_axes, fitted
 from planner.forms.grips import Touch
 from planner.forms.manner import Depiction, Manner
 from planner.forms.named import facing_the_listener, named_shape
@@ -96,7 +96,7 @@ def shape(
     prototype = prototype_of(thing.noun)
     is_speck = np.ptp(corners(thing), axis=0).max() < LEAST_PIXELS
     if prototype and (not said or prototype.mask in ("line", "graph", "skyline")):
-        if shown := prototype if is_speck else fitted(prototype, seen):
+        if shown := prototype if is_speck else fitted(prototype, seen, cut_axes(thing.mask)):
             return performed(shown, facing_the_listener(manner) if shown.mask == "graph" else manner).of([thing])
     elif is_speck:
         return placed(replace(manner, place=manner.place or place_of([thing]))).of([thing])

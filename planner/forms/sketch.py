@@ -10,7 +10,7 @@ import numpy as np
 from planner.forms.grips import Touch, on_surface, pointer
 from planner.forms.manner import Manner
 from planner.forms.pen import PRICES, Pen, Run
-from planner.forms.stage import COMFORT, Stage, in_order
+from planner.forms.stage import COMFORT, MOULDING_Z, Stage, in_order
 from planner.scene.measure.curves import Points, as_complex, rotated
 from schemas.form import Form, Grip, Hand, Stroke
 from schemas.pace import natural_phases
@@ -28,8 +28,8 @@ OVERTIME = 0.07
 """Each step towards a coarser drawing allows it this many seconds more."""
 SPANS, ROOMY_SPANS = {1: 54.0, 2: 68.0}, {1: 54.0, 2: 78.0}
 """The longer side of a full drawing in centimetres, by the number of hands."""
-PALM_PLANE, FINGERTIP_PLANE = 30.0, 38.0
-"""Centimetres before the shoulders at which palms mould, and at which a fingertip adds to their work."""
+FINGERTIP_PLANE = 38.0
+"""Centimetres before the shoulders at which a fingertip adds to what palms have moulded."""
 PALM_DEPTH, FINGERTIP_DEPTH = 9.0, 14.0
 """A thing's depth is pressed into so many centimetres: those between the chest and a straight arm."""
 MAX_PALM_TURN = np.radians(100)
@@ -154,7 +154,7 @@ class Sketch:
             for run, grip in own:
                 draws = grip.shape == FINGER.shape
                 forward = _pressed(run.points[:, 2], depths[draws], draws, stage.scale)
-                plane = (FINGERTIP_PLANE if draws else PALM_PLANE) if moulds else None
+                plane = (FINGERTIP_PLANE if draws else MOULDING_Z) if moulds else None
                 points = stage.points(rotated(run.points[:, :2], self.tilt), step, plane=plane, depths=forward)
                 strokes.append(Stroke(points, run.smooth, shape=grip.shape, palm=grip.palm, fingers=grip.fingers))
             yield _hand(side, strokes)

@@ -13,8 +13,8 @@ from schemas.space import SHOULDER_X, shortfall, sign
 
 LOW, HIGH = np.array([-48.0, -33.0]), np.array([48.0, 7.0])
 """The corners of the stage: from the navel to just under the chin. Any lower, and the fingers hang before the hips."""
-FINGERS = np.array([0.0, 6.0])
-"""A palm stays this much lower, since its fingers reach above it."""
+FINGERS, LYING_FINGERS = np.array([0.0, 6.0]), np.array([0.0, 1.5])
+"""A palm stays this much lower, since its fingers reach above it. They reach less from the top of a moulded thing."""
 SHAPE_LOW, SHAPE_HIGH = np.array([-48.0, -41.0]), np.array([48.0, 7.5])
 """A thing's shape has more room, from the belt to the chin, since its detail is the message."""
 HOME = np.array([0.0, -13.0])
@@ -22,6 +22,8 @@ PICTURE = np.array([80.0, 48.0])
 """The width and height that the whole picture has on the stage."""
 FINGERTIP_Z, PALM_Z = 43.0, 32.0
 """Either way the wrist is about 10 cm clear of the chest."""
+MOULDING_Z = 29.0
+"""Palms that mould work a little nearer, so that they reach down to the belt."""
 COMFORT = 5.0
 """The arm stays this far short of its full reach."""
 FULL_SPAN, PLACED_SPAN, QUICK_SPAN, LEAST_SPAN = 54.0, 44.0, 24.0, 12.0
@@ -58,7 +60,8 @@ class Stage:
         sides = (side_for(manner),) if len(paths) == 1 else ("RIGHT", "LEFT")[:: manner.rightwards]
         # One hand works towards its own side, and a palm more so, since the whole forearm would cross the chest.
         low, high = (SHAPE_LOW, SHAPE_HIGH) if roomy else (LOW, HIGH)
-        high, aside = (high, 9.0) if grip.shape == "POINT" else (high - FINGERS, 17.0)
+        high, aside = (high, 9.0) if grip.shape == "POINT" else (high - (LYING_FINGERS if roomy else FINGERS), 17.0)
+        plane = MOULDING_Z if roomy and grip.shape != "POINT" else depth(grip)
         home = HOME + np.array([sum(map(sign, sides)) * aside, 0.0])
         wanted = home if manner.place is None else spot(manner.place, manner)
         scale = min(_span(manner, span) / extent.max(), *((high - low) / extent))
@@ -66,7 +69,7 @@ class Stage:
         while True:
             half = extent * stage.scale / 2
             stage = replace(stage, centre=np.minimum(np.maximum(stage.centre, low + half), high - half))
-            if stage._reaches(paths):
+            if stage._reaches(paths, plane):
                 return stage
             stage = stage.drawn_in(top=high[1] - half[1])
 
@@ -92,12 +95,12 @@ class Stage:
         grip = pointer(side) if self.grip == Grip(shape="POINT") else self.grip
         return Hand(side, tuple(strokes), shape=grip.shape, palm=grip.palm, fingers=grip.fingers)
 
-    def _reaches(self, paths: Sequence[Points]) -> bool:
+    def _reaches(self, paths: Sequence[Points], plane: float) -> bool:
         for side, path in zip(self.sides, paths, strict=True):
             # The picture's point that is farthest from this shoulder, give or take rounding.
             shoulder = (np.array([sign(side) * SHOULDER_X, 0]) - self.centre) / self.scale * (self.rightwards, -1)
             farthest = path[[np.linalg.norm(path - self.middle - shoulder, axis=1).argmax()]]
-            if shortfall(self.points(farthest)[0], side, self.grip) > -COMFORT - 1:
+            if shortfall(self.points(farthest, plane=plane)[0], side, self.grip) > -COMFORT - 1:
                 return False
         return True
 

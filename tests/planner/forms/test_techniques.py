@@ -178,3 +178,8 @@ def test_a_tower_with_a_ragged_foot_is_drawn_symmetric():
     tower = [(250, 40), (330, 140), (300, 140), (340, 440), (250, 440), (200, 380), (168, 370), (200, 140), (170, 140)]
     right, left = shape(called("pagoda", tower), Manner()).form.hands
     assert right.mirrored() == left
+
+
+def test_a_television_that_the_pictures_edge_cuts_in_half_is_as_wide_as_usual():
+    width, height = np.ptp(points(shape(called("television", box(0, 150, 90, 330)), Manner()), "FLAT"), axis=0)[:2]
+    assert width > 1.4 * height
