@@ -1,6 +1,7 @@
 """Greta's library of gestures, in which a stroke is a list of wrist waypoints."""
 
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from realizer.export.greta_character import Character
 from realizer.export.markup import Element, child, document, read_xml
-from realizer.export.sampling import Sampler, hand_shapes, spread
+from realizer.export.sampling import Sampler, nearest_strokes, spread
 from realizer.export.score import Act
 from schemas.form import SIDES
 from schemas.space import sign
@@ -71,22 +72,30 @@ def _waypoint_times(act: Act) -> np.ndarray:
 
 
 def _add_waypoints(phases: Mapping[Act, list[Element]], side: str, sampler: Sampler, character: Character) -> None:
-    """Put this character's fingertip or palm where ours is. All of one hand's gestures are solved together."""
+    """All of one hand's gestures are one path, since the step from one to the next can shake the chest too."""
     arm = character.arms[side]
-    shapes, turns, wrists = [], [], []
-    for act in phases:
-        times = _waypoint_times(act)
-        shapes.append(hand_shapes(act.events, side, times))
-        ours, points = sampler.hand(side, times), np.equal(shapes[-1], "POINT")[:, None]
-        # Greta's unturned hand hangs, with its thumb forward.
-        turns.append(Rotation.from_matrix(ours.rotations) * Rotation.from_euler("z", 90 * sign(side), degrees=True))
-        wanted = character.from_plan(np.where(points, ours.fingertips, ours.palms))
-        wrists.append(wanted - turns[-1].apply(np.where(points, arm.fingertip, arm.palm)))
-    targets = np.split(arm.targets_for(np.concatenate(wrists)), np.cumsum([len(path) for path in wrists])[:-1])
-    for elements, path, names, turn in zip(phases.values(), targets, shapes, turns, strict=True):
-        places = character.in_gestuary(side, path if arm.length < _METRE_ARM else _without_small_steps(path))
-        for phase, place, shape, xyzw in zip(elements, places, names, turn.as_quat(canonical=True), strict=True):
-            _add_hand(phase, side, place, HAND_SHAPES[shape], xyzw)
+    wrists, turns, shapes = zip(*(_hand_path(act, side, sampler, character) for act in phases), strict=True)
+    targets = arm.targets_for(np.concatenate(wrists))
+    places = character.in_gestuary(side, targets if arm.length < _METRE_ARM else _without_small_steps(targets))
+    waypoints = zip(chain(*phases.values()), places, chain(*shapes), np.concatenate(turns), strict=True)
+    for phase, place, shape, xyzw in waypoints:
+        _add_hand(phase, side, place, HAND_SHAPES[shape], xyzw)
+
+
+def _hand_path(act: Act, side: str, sampler: Sampler, character: Character) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The wrists, quaternions and hand shapes that put this character's fingertip or palm where ours is."""
+    arm, times = character.arms[side], _waypoint_times(act)
+    ours = sampler.hand(side, times)
+    shapes, seconds_away = nearest_strokes(act.events, side, times)
+    # Greta's unturned hand hangs, with its thumb forward.
+    turns = Rotation.from_matrix(ours.rotations) * Rotation.from_euler("z", 90 * sign(side), degrees=True)
+    by_palm = character.from_plan(ours.palms) - turns.apply(arm.palm)
+    by_fingertip = character.from_plan(ours.fingertips) - turns.apply(arm.fingertip)
+    shifts = np.equal(shapes, "POINT")[:, None] * (by_fingertip - by_palm)
+    # Between strokes our finger may be half bent, so its tip says nothing about the wrist.
+    drawing = seconds_away <= seconds_away.min() + 0.5 / WAYPOINT_RATE
+    shifts = np.column_stack([np.interp(times, times[drawing], axis) for axis in shifts[drawing].T])
+    return by_palm + shifts, turns.as_quat(canonical=True), shapes
 
 
 def _without_small_steps(path: np.ndarray) -> np.ndarray:

@@ -69,6 +69,11 @@ def spread(start: float, end: float, rate: float) -> np.ndarray:
 
 def hand_shapes(events: tuple[Event, ...], side: str, times: np.ndarray) -> list[str]:
     """At each time, the shape of that hand's nearest stroke."""
+    return nearest_strokes(events, side, times)[0]
+
+
+def nearest_strokes(events: tuple[Event, ...], side: str, times: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """At each time, the shape of that hand's nearest stroke, and how many seconds away that stroke is."""
     spans, shapes = [], []
     for event in events:
         if side in event.sides:
@@ -76,7 +81,8 @@ def hand_shapes(events: tuple[Event, ...], side: str, times: np.ndarray) -> list
             spans += [(own[0], own[-1]) for own in point_times]
             shapes += [hand.grip(stroke).shape or "RELAXED" for stroke in hand.strokes]
     starts, ends = np.array(spans).T
-    return [shapes[index] for index in np.maximum(starts - times[:, None], times[:, None] - ends).argmin(axis=1)]
+    seconds = np.maximum(starts - times[:, None], times[:, None] - ends)
+    return [shapes[index] for index in seconds.argmin(axis=1)], np.maximum(seconds.min(axis=1), 0)
 
 
 def _heading(space: np.ndarray) -> np.ndarray:

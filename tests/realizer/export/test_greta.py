@@ -124,6 +124,28 @@ def test_no_step_is_small_enough_to_shake_the_chest(entries):
             assert np.all((centimetres == 0) | (centimetres > 1))
 
 
+def exported_places(realizer, reader, plan):
+    """The right wrist's waypoints in centimetres, through all the gestures."""
+    library = reader.parse(export(realizer.realize(plan), "greta").files["plan.gestuary.xml"])
+    return 57.2 * np.concatenate([places(entry, "RIGHT") for entry in library.findall("gesture[@category='gesture']")])
+
+
+def test_the_step_from_one_gesture_to_the_next_does_not_shake_the_chest(realizer, reader, bml):
+    grip = 'shape="FLAT" palm="IN" fingers="FORWARD"'
+    first = bml.gesture('id="a" strokeStart="1"', bml.hand("-15,-20,35", side="RIGHT", grip=grip))
+    second = bml.gesture('id="b" strokeStart="4"', bml.hand("-15.7,-20,35", side="RIGHT", grip=grip))
+    steps = np.abs(np.diff(exported_places(realizer, reader, bml(first + second))[:, ::2], axis=0)).max(axis=1)
+    assert np.all((steps == 0) | (steps > 1))
+
+
+def test_the_wrist_does_not_jump_where_a_moulding_hand_begins_to_draw(realizer, reader, bml):
+    hand = """<hand side="RIGHT" palm="DOWN" fingers="FORWARD">
+        <stroke shape="FIST" points="-20,-20,32 -15,-20,32"/><stroke shape="POINT" points="-15,-20,46 -10,-20,46"/>
+        </hand>"""
+    wrists = exported_places(realizer, reader, bml(bml.gesture('id="a" strokeStart="1"', hand)))
+    assert np.linalg.norm(np.diff(wrists, axis=0), axis=1).max() < 2.5
+
+
 @pytest.mark.parametrize(("side", "inwards"), [("LEFT", -1), ("RIGHT", 1)])
 def test_orientation_is_global_and_turns_a_hanging_hand(entries, side, inwards):
     element = entries["g_1"].find(f"phase/hand[@side='{side}']/wristOrientation")
