@@ -101,6 +101,7 @@ def export(score: Score) -> Bundle:
 
 
 def _losses(score: Score) -> Iterator[tuple[Event, str]]:
+    yield from score.shoulder_lifts()
     timeline = score.timeline
     poses = [*holds.leans(timeline), *(span for side in SIDES for span in holds.arm_poses(timeline, side))]
     for span in (*holds.stances(timeline), *poses):

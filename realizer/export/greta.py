@@ -36,6 +36,9 @@ _REST_POSES = {"ARMS_AKIMBO": "Akimbo", "ARMS_CROSSED": "ArmsCrossed"}
 _LANGUAGES = {"en": "english", "fr": "french"}
 """Greta's voices go by the first two letters, so any other language is given by its code."""
 
+_STAND_IN_UNITS = {11: (10, 0.4), 13: (12, 0.6), 41: (43, 0.35), 42: (43, 0.7), 44: (7, 1), 45: (43, 2), 46: (43, 2)}
+"""For action units that Greta's faces lack, the nearest that they have, and the factor for the amount."""
+_MISSING_UNITS = {9: "wrinkled nose", 19: "tongue", 28: "sucked-in lips"}
 _EYE_UNITS = {"LEFT": (61, 50), "RIGHT": (62, 50), "UP": (63, 60), "DOWN": (64, 30)}
 """The action unit that turns the eyes each way, and its degrees at full strength."""
 _HEAD_TURNS = {
@@ -115,6 +118,10 @@ def _losses(score: Score) -> Iterator[tuple[Event, str]]:
             yield event, "Greta plays no recordings, so its own voice says"
     for span in holds.stances(score.timeline):
         yield span.event, f"Greta has no stance {span.value}"
+    yield from score.shoulder_lifts()  # Greta's own <shoulder> lifts Camille's by under a centimetre.
+    for face in holds.expressions(score.timeline):
+        for au in _MISSING_UNITS.keys() & {unit.au for unit in face.value}:
+            yield face.event, f"Greta's faces have no action unit {au} ({_MISSING_UNITS[au]})"
 
 
 # Speech
@@ -239,9 +246,9 @@ def _add_face(root: Element, name: str, hold: Tied, units: Sequence[FacePart]) -
     start, peak, relax, end = hold.refs(*HOLD_POINTS).values()
     face = child(root, "face", id=name, amount=1, start=start, attackPeak=peak, relax=relax, end=end)
     for unit in units:
-        closes_eyes = unit.au in (45, 46)  # Greta has no blink or wink.
-        au, amount = (43, min(2 * unit.amount, 1)) if closes_eyes else (unit.au or 0, unit.amount)
-        child(face, "facs", au=au, side=unit.side, amount=amount)
+        if unit.au and unit.au not in _MISSING_UNITS:
+            au, factor = _STAND_IN_UNITS.get(unit.au, (unit.au, 1))
+            child(face, "facs", au=au, side=unit.side, amount=min(factor * unit.amount, 1))
 
 
 def _add_lean(root: Element, score: Score, hold: Hold[str]) -> None:

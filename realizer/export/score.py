@@ -153,6 +153,13 @@ class Score:
             more = f" and {len(events) - _MAX_NAMED} more" if len(events) > _MAX_NAMED else ""
             yield self.problem(events[0], f"{cause}: {names}{more}", WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED)
 
+    def shoulder_lifts(self) -> Iterator[tuple[Event, str]]:
+        """A loss for each gesture that moves a shoulder, in an engine that is given only the hands."""
+        for event in self.timeline.events:
+            hands = event.form.hands if event.form else ()
+            if any(hand.grip(stroke).shoulder for hand in hands for stroke in hand.strokes):
+                yield event, "the hands move, but the lift of the shoulders is not exported"
+
     def _losses(self) -> Iterator[tuple[Event, str]]:
         for event in self.timeline.events:
             behavior = event.behavior

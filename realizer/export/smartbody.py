@@ -75,6 +75,7 @@ class _Export:
             "recorded": [index for index, name in enumerate(score.speeches) if name in self._recorded],
             "looks": {self._pawn(hold): (round(hold.value.left, 1), round(hold.value.up, 1)) for hold in self._looks},
         }
+        units = sorted({_action_unit(unit) for face in self._faces for unit in face.value})
         template = Template(files("realizer.export").joinpath("smartbody_script.txt").read_text(encoding="utf-8"))
         return Bundle(
             files={
@@ -87,6 +88,7 @@ class _Export:
             sounds={f"{prefix}_{name}.wav": wav_of(score.speeches[name]) for name in self._recorded},
             steps=(
                 "Set up a character with a voice and the standard joint names (see docs/engines/smartbody.md).",
+                *([f"See that its face defines the action units {', '.join(map(str, units))}."] if units else []),
                 f'In SmartBody\'s Python: scene.addAssetPath("script", "THIS_FOLDER"); scene.run("{script}")',
                 f'Then: {prefix}.play("CHARACTER")',
             ),
@@ -166,7 +168,7 @@ class _Export:
     def _add_face(self, bml: Element, hold: Hold[tuple[FacePart, ...]]) -> None:
         times = hold.refs("start", "ready", "relax", "end")
         for unit in hold.value:
-            name, au = self._score.new_id(f"{hold.id}_au{unit.au}"), 45 if unit.au == 43 else unit.au or 0
+            name, au = self._score.new_id(f"{hold.id}_au{unit.au}"), _action_unit(unit)
             child(bml, "face", id=name, type="facs", au=au, side=unit.side, amount=unit.amount, **times)
 
     def _pawn(self, hold: Hold[Look]) -> str:
@@ -188,6 +190,11 @@ class _Export:
 
 def _of_speech(tied: Sequence[T], speech: str | None) -> list[T]:
     return [one for one in tied if one.anchor.speech == speech]
+
+
+def _action_unit(unit: FacePart) -> int:
+    """SmartBody's faces close their eyes with the blink."""
+    return 45 if unit.au == 43 else unit.au or 0
 
 
 def _act() -> Element:

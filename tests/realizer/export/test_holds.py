@@ -101,6 +101,19 @@ def test_asap(performance):
     assert len(losses(bundle)) == 2
 
 
+def test_a_shrugs_shoulders_and_a_missing_action_unit_are_named(realizer, bml):
+    face = '<face id="f"><facs au="9"/><facs au="42" amount="1"/></face>'
+    performance = realizer.realize(bml(f'<gesture id="g" lexeme="SHRUG"/>{face}'))
+    shoulders = "the hands move, but the lift of the shoulders is not exported: g"
+    greta, smartbody = export(performance, "greta"), export(performance, "smartbody")
+    assert losses(greta) == {shoulders, "Greta's faces have no action unit 9 (wrinkled nose): f"}
+    units = etree.fromstring(greta.files["plan.greta.xml"].encode()).iter("{*}facs")
+    assert [(unit.get("au"), unit.get("amount")) for unit in units] == [("43", "0.7")]
+    assert losses(export(performance, "asap")) == {shoulders}
+    assert not losses(smartbody)
+    assert "See that its face defines the action units 9, 42." in smartbody.steps
+
+
 def test_smartbody_plays_a_recording_with_its_lips_and_gets_its_own_voice_back(recorded, smartbody, tmp_path):
     bundle = export(recorded, "smartbody")
     bundle.save(tmp_path)
