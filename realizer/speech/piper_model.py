@@ -55,11 +55,13 @@ def find_voice(voice: str) -> tuple[Path, Path]:
 
 def load_voice(voice: str) -> Any:
     """A `piper.PiperVoice`."""
-    onnxruntime = import_onnxruntime()
+    import_onnxruntime()  # Before Piper does.
     import onnx
     from google.protobuf.message import DecodeError
     from piper import PiperConfig, PiperVoice
     from piper.patch_voice_with_alignment import add_alignment_output
+
+    from realizer.speech.piper_network import Network
 
     model_path, config_path = find_voice(voice)
     with _as_configuration(config_path):
@@ -68,18 +70,11 @@ def load_voice(voice: str) -> Any:
         model = onnx.load(model_path, format="protobuf", load_external_data=False)
         if len(model.graph.output) < 2:
             add_alignment_output(model)
-    except (DecodeError, ValueError) as error:
+        _freeze_noise(model.graph)
+        network = Network(model)
+    except (DecodeError, ValueError, KeyError) as error:
         raise InputError("this is not a Piper voice, or it is damaged", model_path) from error
-    _freeze_noise(model.graph)
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    # Threads that spin while they wait collapse when another program has a core.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    available = onnxruntime.get_available_providers()
-    providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
-    loaded = PiperVoice(session, config, download_dir=cache_dir("piper"))
+    loaded = PiperVoice(network, config, download_dir=cache_dir("piper"))
     if extra := _EXTRAS.get(config.phoneme_type.value):
         _load_phonemizer(loaded, voice, extra)
     return loaded
