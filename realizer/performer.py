@@ -14,6 +14,7 @@ from realizer.motion.base import fitted, wrist_reference
 from realizer.motion.context import Context, Handover, Settings, frame_times
 from realizer.performance import Performance
 from realizer.schedule import History, Reference, Timeline, schedule
+from realizer.schedule.binding import Say
 from realizer.speech.speaker import Speaker
 from realizer.speech.utterance import Utterance
 from schemas import Plan, Speech, read_plan
@@ -35,7 +36,7 @@ class Performer:
     def read(self, plan: Plan | Path | str) -> Plan:
         return (plan if isinstance(plan, Plan) else read_plan(plan)).allowing(self.allow)
 
-    def schedule(self, plan: Plan, clock: float, history: History) -> Timeline:
+    def schedule(self, plan: Plan, clock: float, history: History, say: Say | None = None) -> Timeline:
         """Speak the plan, and give each behaviour its times. `clock` is the conversation's, for a base clip."""
         base = self.settings.base
 
@@ -45,7 +46,7 @@ class Performer:
 
         return schedule(
             plan,
-            lambda speech: self._say(plan, speech),
+            say or (lambda speech: self.say(plan, speech)),
             self.lexicon,
             base=reference if base else None,
             history=history,
@@ -74,7 +75,7 @@ class Performer:
             clip = clip.sampled(np.arange(frames) / self.fps, self.fps)
         elif frames < len(clip.poses):
             clip = clip.part(slice(frames))
-        audio, audio_rate = _mix(timeline, frames / self.fps)
+        audio, audio_rate = mix(timeline, frames / self.fps)
         return Performance(
             plan=plan,
             timeline=timeline,
@@ -87,12 +88,12 @@ class Performer:
             motion=motion,
         )
 
-    def _say(self, plan: Plan, speech: Speech) -> Utterance:
+    def say(self, plan: Plan, speech: Speech) -> Utterance:
         with self.voice_lock:
             return self.speaker.speak(speech, plan)
 
 
-def _mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:
+def mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:
     """All speech on one track, at the highest rate among them."""
     spoken = [(event.start, event.utterance) for event in timeline.events if event.utterance]
     rate = max((utterance.rate for _, utterance in spoken), default=_SILENT_RATE)

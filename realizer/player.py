@@ -1,7 +1,7 @@
 """Plans that follow each other, and can be cut at any time."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from realizer.pacing import following_on, sentence_end
 from realizer.performance import Cut, Performance
 from realizer.performer import Performer
 from realizer.schedule import Timeline
-from schemas import Block, InputError, Plan
+from realizer.speech.utterance import Utterance
+from schemas import Block, InputError, Plan, Speech
 
 REMEMBERED_BLOCKS = 256
 """How many of the latest blocks a new one may refer to."""
@@ -40,15 +41,32 @@ class Player:
         """With a clock, the performances that have not ended, and when each starts."""
         self._busy_until = -float("inf")
 
-    def realize(self, plan: Plan | Path | str, *, more: bool = False, longest: float | None = None) -> Performance:
+    def speak(self, text: str) -> Utterance:
+        """Make a speech's sound ahead of its plan, for `realize`. Any thread may call this at any time."""
+        return self._performer.speaker.say(text)
+
+    def realize(
+        self,
+        plan: Plan | Path | str,
+        *,
+        more: bool = False,
+        longest: float | None = None,
+        spoken: Mapping[str, Utterance] | None = None,
+    ) -> Performance:
         """Perform the next plan. All that was played before counts as having ended at its time zero.
 
         With `more`, the performance ends a speaker's pause after its last word, and what the body has not finished
         flows on into the next one. Follow the last such performance with `rest`. A plan of more than `longest` seconds
-        is refused before any motion is made.
+        is refused before any motion is made. `spoken` has what `speak` has made, by its text.
         """
         document = self._performer.read(plan)
-        timeline = self._performer.schedule(document, self._handover.clock, self._history)
+
+        def say(speech: Speech) -> Utterance:
+            is_plain = not (speech.audio or speech.voice or speech.pauses)
+            made = spoken.get(speech.text) if spoken and is_plain else None
+            return made or self._performer.say(document, speech)
+
+        timeline = self._performer.schedule(document, self._handover.clock, self._history, say)
         if longest is not None and timeline.end > longest:
             raise InputError(f"the plan lasts {timeline.end:.0f} seconds, and may last {longest:g} at most; split it")
         if any(block.composition == "REPLACE" for block in document.blocks):

@@ -1,7 +1,7 @@
 """One client's requests, answered in turn.
 
-Everything here runs on the server's event loop. The planner and the realizer each work on a thread of this
-conversation's own, so that an interruption never waits for a sentence that is being planned.
+Everything here runs on the server's event loop. The planner, the voice and the realizer each work on a thread of this
+conversation's own, so that an interruption never waits for a sentence that is being planned or spoken.
 """
 
 import asyncio
@@ -23,6 +23,7 @@ from bml_agent.server.planning import Planning
 from bml_agent.server.plans import read_client_plan
 from bml_agent.server.playback import KEPT_SECONDS, Playback, Source
 from bml_agent.server.sentences import Sentences
+from bml_agent.server.speeches import Speeches
 from bml_agent.server.turns import Turns
 from bml_agent.web.motion import Json
 from bml_support.errors import InputError
@@ -86,6 +87,7 @@ class Conversation:
         self._planner_thread, self._realizer_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._chat_threads = ThreadPoolExecutor(2)  # A reply that was interrupted hangs up only at its next piece.
         self._playback = Playback(agent.realizer)
+        self._speeches = Speeches(self._playback.speak)
         self._planning = agent.planner and Planning(agent.planner, lambda warning: self._warn(warning))
         self._chat = agent.chat_model and Chat(agent.chat_model, agent.prompt)
         self._warn: Callable[[str], None] = lambda warning: None
@@ -113,6 +115,7 @@ class Conversation:
 
     def close(self) -> None:
         self._worker.cancel()
+        self._speeches.close()
         for request in self._requests:
             request.is_open = False
         if self._analysis:
@@ -163,6 +166,7 @@ class Conversation:
         self._playback.check(clip)
         self._worker.cancel()
         await asyncio.wait([self._worker])
+        self._speeches.expect()
         for request in self._requests:
             request.is_open = False
         self._requests = deque(one for one in self._requests if isinstance(one.message, Show))
@@ -221,6 +225,7 @@ class Conversation:
             text, more = sentence
             try:
                 async with self._agent.turns.turn(await self._next_needed_at()):
+                    self._speak_ahead(text)
                     if not (block := await _on(self._planner_thread, self._plan, request, text)):
                         continue
                     self._last_block = block.blocks[0].id
@@ -233,6 +238,12 @@ class Conversation:
                     request.warn(f"a sentence is left out: {error}")
         if failure := request.failure or (None if is_said else refusal):
             raise failure
+
+    def _speak_ahead(self, sentence: str) -> None:
+        """Only for an answer's first sentence, since the planner may yet split it into several speeches."""
+        if sentence and not self._seconds_in_a_row:
+            assert self._planning
+            self._speeches.expect(self._planning.words_of(sentence))
 
     def _plan(self, request: _Request, text: str) -> Plan | None:
         """Runs on the planner's thread."""
@@ -250,6 +261,8 @@ class Conversation:
             text, is_last = await _on(self._planner_thread, partial(request.text.take, ended=ended, paused=paused))
             if text or ended:
                 return (text, not (ended and is_last)) if text else None
+            if not paused:
+                self._speak_ahead(await _on(self._planner_thread, request.text.foresee))
             patience: float | None = None
             if not self._playback.is_at_rest:
                 patience = self._playback.busy_until - _REST_AHEAD_SECONDS - time.monotonic()
@@ -270,8 +283,10 @@ class Conversation:
 
     async def _perform(self, request: _Request, plan: Plan, more: bool) -> Json:
         source = Source(block=self._last_block, is_planned=not request.plans)
+        spoken = await self._speeches.of(plan)
         began = max(self._playback.busy_until, time.monotonic())
-        clip, warnings = await _on(self._realizer_thread, self._playback.perform, plan, source, more or self._goes_on())
+        perform = partial(self._playback.perform, plan, source, more=more or self._goes_on(), spoken=spoken)
+        clip, warnings = await _on(self._realizer_thread, perform)
         self._seconds_in_a_row += self._playback.busy_until - began
         for warning in warnings:
             request.warn(warning)

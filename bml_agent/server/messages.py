@@ -15,6 +15,8 @@ MAX_BML_CHARACTERS = 500_000
 MAX_QUESTION_CHARACTERS = 5_000
 MAX_PICTURE_PIXELS = 64_000_000
 MAX_CLIP_SECONDS = 300
+MAX_CLIP_CHARACTERS = 10_000
+"""More than any voice says in that time."""
 
 _SHOWN_CHARACTERS = 200
 _Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]

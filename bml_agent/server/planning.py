@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bml_agent.server.playback import Heard
+from bml_support.errors import InputError
 from bml_support.picture import Picture
 from schemas import Block
 
@@ -24,6 +25,16 @@ class Planning:
         if block := self._talk.feed(sentence):
             self._first_block = self._first_block or block.id
         return block
+
+    @staticmethod
+    def words_of(sentence: str) -> str:
+        """What its plan will say; nothing if it cannot be planned."""
+        from planner.text import Utterance
+
+        try:
+            return Utterance.from_text(sentence).text
+        except InputError:
+            return ""
 
     def show(self, picture: Picture | None) -> "Scene | None":
         self._talk.show(picture)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from schemas import Behavior, Plan, Speech, parse_plan
+from bml_agent.server.messages import MAX_CLIP_CHARACTERS
+from schemas import Behavior, InputError, Plan, Speech, parse_plan
 
 
 def read_client_plan(bml: str) -> tuple[list[Plan], list[str]]:
@@ -23,4 +24,9 @@ def read_client_plan(bml: str) -> tuple[list[Plan], list[str]]:
     blocks = [replace(block, behaviors=tuple(map(harmless, block.behaviors))) for block in plan.blocks]
     in_turn = all(block.composition == "APPEND" for block in blocks[1:])
     parts = [(block,) for block in blocks] if in_turn else [tuple(blocks)]
+    for part in parts:
+        characters = sum(len(one.text) for block in part for one in block.behaviors if isinstance(one, Speech))
+        if characters > MAX_CLIP_CHARACTERS:
+            limit = f"a clip may say {MAX_CLIP_CHARACTERS:,} characters at most, not {characters:,}"
+            raise InputError(f'{limit}; split the plan into blocks with composition="APPEND"')
     return [replace(plan, blocks=part, problems=()) for part in parts], warnings

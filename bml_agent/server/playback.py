@@ -4,7 +4,7 @@ import base64
 import io
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from bml_agent.server.messages import MAX_CLIP_SECONDS
@@ -14,6 +14,7 @@ from realizer import Realizer
 from realizer.output import wav
 from realizer.output.pictures import screen_corners
 from realizer.performance import Performance
+from realizer.speech.utterance import Utterance
 from schemas import Plan, Speech, format_plan
 
 KEPT_SECONDS = 300
@@ -65,9 +66,15 @@ class Playback:
         self.is_at_rest = True
         """Whether the last clip leaves the figure at rest."""
 
-    def perform(self, plan: Plan, source: Source, more: bool) -> tuple[Json, list[str]]:
+    def speak(self, text: str) -> Utterance:
+        """For `perform`. Any thread may call this at any time."""
+        return self._player.speak(text)
+
+    def perform(
+        self, plan: Plan, source: Source, *, more: bool, spoken: Mapping[str, Utterance] | None = None
+    ) -> tuple[Json, list[str]]:
         """A clip's message, and the warnings about it. With `more`, its gestures flow on into the next clip."""
-        performance = self._player.realize(plan, more=more, longest=MAX_CLIP_SECONDS)
+        performance = self._player.realize(plan, more=more, longest=MAX_CLIP_SECONDS, spoken=spoken)
         self.is_at_rest = not more
         message = self._added(performance, source) | {"bml": format_plan(plan)}
         return message, [str(problem) for problem in performance.problems]

@@ -44,6 +44,15 @@ class Sentences:
         `ended` says that no more will be added. `paused` says that the writer has stopped for now, so that a full
         stop with no space after it is believed.
         """
+        sentence, self._taken, is_last = self._next(ended, paused)
+        return sentence, is_last
+
+    def foresee(self) -> str:
+        """What `take` would give if the writer paused now."""
+        return self._next(ended=False, paused=True)[0]
+
+    def _next(self, ended: bool, paused: bool) -> tuple[str, int, bool]:
+        """The sentence, where the text goes on after it, and whether it is the last so far."""
         while self._fragments:
             self._text += self._fragments.popleft()
         self._forget()
@@ -64,9 +73,8 @@ class Sentences:
             ahead *= 2
         for notice in plain.notices:
             self._notify(notice)
-        if length:
-            self._taken = plain.origins[start + length - 1] + 1
-        return rest[:length].strip(), length == len(rest)
+        end = plain.origins[start + length - 1] + 1 if length else self._taken
+        return rest[:length].strip(), end, length == len(rest)
 
     def _forget(self) -> None:
         if self._taken > 2 * _CONTEXT_CHARACTERS:

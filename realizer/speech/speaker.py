@@ -1,5 +1,6 @@
 """Text, or a recording of it, to an utterance."""
 
+import threading
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -40,7 +41,7 @@ class Speaker:
     """Loads its models when first needed, and keeps them.
 
     Its own `voice` overrides the one that a speech asks for. `rate` is the speed of synthesized speech: 2 is twice as
-    fast.
+    fast. Threads may share it. They take turns by the sentence, so that a long speech holds up no short one.
     """
 
     def __init__(self, voice: str | None = None, rate: float = 1.0) -> None:
@@ -48,6 +49,7 @@ class Speaker:
             raise InputError(f"the rate of speech must be from {SLOWEST_RATE} to {FASTEST_RATE:g}, not {rate:g}")
         self.voice, self.rate = voice, float(rate)
         self._voices: dict[tuple[str, ...], PiperSpeech | F5Speech] = {}
+        self._turn = threading.Lock()
 
     @property
     def sentence_pause(self) -> float:
@@ -90,11 +92,9 @@ class Speaker:
         tokens, notices = speakable(tokenize(plain.text), "en", "the word aligner")
         samples = read_audio(recording, RECORDING_RATE)
         key = (plain.text, model_identity("aligner"))
-        return (
-            tokens,
-            notices,
-            cached_utterance(key, lambda: self._aligner.time(tokens, samples, RECORDING_RATE), samples),
-        )
+        with self._turn:
+            timed = cached_utterance(key, lambda: self._aligner.time(tokens, samples, RECORDING_RATE), samples)
+        return tokens, notices, timed
 
     def _synthesized(
         self, plain: Plain, voice: str, pauses: Sequence[Pause]
@@ -122,9 +122,10 @@ class Speaker:
 
     def _synthesize(self, sentence: Sequence[Token], name: str, speaker: str | None) -> Utterance:
         identity = _identity(name)
-        if identity not in self._voices:
-            self._voices[identity] = F5Speech() if _is_f5(name) else PiperSpeech(name)
-        return self._voices[identity].say(sentence, speaker, self.rate)
+        with self._turn:
+            if identity not in self._voices:
+                self._voices[identity] = F5Speech() if _is_f5(name) else PiperSpeech(name)
+            return self._voices[identity].say(sentence, speaker, self.rate)
 
     @cached_property
     def _aligner(self) -> Aligner:

@@ -25,5 +25,5 @@ def test_without_the_planner_extra_it_prints_its_address_first_and_plays_bml(bml
 
 def test_it_has_the_planners_options_and_none_that_lets_a_client_read_files():
     names = {option.name for option in main.params}
-    assert {"gestures", "viewpoint", "llm"} <= names & {option.name for option in plan.params}
+    assert {"gestures", "viewpoint", "screen", "llm"} <= names & {option.name for option in plan.params}
     assert {"voice", "avatar"} <= names and "allow" not in names

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import threading
 import wave
 
 import numpy as np
@@ -14,6 +15,7 @@ from bml_agent.server import messages
 from bml_support.models import model_file
 from planner.llm import ChatModel
 from realizer.speech.piper_model import DEFAULT_VOICE
+from realizer.speech.speaker import Speaker
 from schemas import parse_plan
 
 pytestmark = pytest.mark.model
@@ -82,6 +84,24 @@ def test_an_interruption_drops_what_was_waiting(client):
     assert {message["request"] for message in late} <= {1}
     assert (rest["cut"]["clip"], done) == (first["id"], {"type": "done", "request": 3})
     assert [clip["text"] for clip in client.send("say", text=TINY).clips()] == [TINY]
+
+
+def test_each_sentence_is_spoken_once_and_an_interruption_does_not_wait_for_the_voice(client, monkeypatch):
+    said, begun, may_end, say = [], threading.Event(), threading.Event(), Speaker.say
+
+    def slow_at_the_second(speaker, text, *more):
+        said.append(text)
+        if text == TINY:
+            begun.set()
+            assert may_end.wait(120)
+        return say(speaker, text, *more)
+
+    monkeypatch.setattr(Speaker, "say", slow_at_the_second)
+    first = client.send("say", text=f"{{wave}} **{HUGE}** {TINY}").next()
+    assert begun.wait(120)
+    (rest,) = client.send("interrupt", clip=first["id"], at=0.5).clips()
+    may_end.set()
+    assert rest["cut"]["clip"] == first["id"] and said == [HUGE, TINY]
 
 
 def test_what_was_not_heard_is_shown_again_and_conversations_share_no_memory(start):
@@ -159,6 +179,7 @@ def test_a_bad_message_gets_one_error_and_the_conversation_goes_on(client, bml):
         ({"type": "ask", "text": "Why?"}, "--llm"),
         ({"type": "play", "bml": "<bml"}, "line 1"),
         ({"type": "play", "bml": bml.block('<wait id="w" duration="3000"/>')}, "300 at most"),
+        ({"type": "play", "bml": bml.block(f'<speech id="s"><text>{HUGE * 700}</text></speech>')}, "10,000 characters"),
         ({"type": "show", "picture": "AAAA"}, "not a picture"),
         ({"type": "interrupt", "clip": 99, "at": 0}, "no clip 99"),
         ({"type": "interrupt", "clip": 1, "at": float("nan")}, '"at" of interrupt'),

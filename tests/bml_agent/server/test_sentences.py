@@ -65,6 +65,7 @@ def test_the_sentences_are_the_same_however_the_text_is_cut_up(text):
 def test_a_sentence_is_given_as_soon_as_nothing_could_continue_it(text, paused, is_whole):
     stream = Sentences(print)
     stream.add(text)
+    assert not paused or stream.foresee() == (text.strip() if is_whole else "")
     assert stream.take(ended=False, paused=paused)[0] == (text.strip() if is_whole else "")
 
 
