@@ -1,10 +1,13 @@
 """The paper's objectives as residuals over differentiable forward kinematics. The cost is their sum of squares."""
 
+from functools import partial, reduce
+from operator import mul
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, jvp
+from jax.lax import stop_gradient
 
 from realizer.motion.arm import LOWER, SHOULDER_FRAME, UPPER, Bones
 from realizer.motion.goals import SQUARENESS, THICKNESS, Goals
@@ -88,12 +91,11 @@ def joint_limits(angles: Array) -> Array:
 
 def keep_out(limb: Limb, goals: Goals, bones: Bones) -> Array:
     """How deep each probe is in the body, and how near the palm is to the other palm."""
-    centres, radii, *axes = goals.volumes.reshape(-1, 5, 3).swapaxes(0, 1)
-    radii = radii + bones.scale * THICKNESS[:, None, None]
-    offsets = limb.probes[:, None] - centres
-    local = jnp.stack([(offsets * axis).sum(axis=-1) for axis in axes], axis=-1) / radii
-    relative = ((jnp.abs(local) ** SQUARENESS).sum(axis=-1) + 1e-10) ** (1 / SQUARENESS)
-    body = _excess((1 - relative) * radii.min(axis=-1), _SKIN_SOFTNESS_METRES).sum(axis=1)
+    # Each probe's depth depends on its own place alone. Taking that slope once is far quicker than carrying all nine
+    # angles' derivatives through every pair of probe and volume, and gives the same first derivatives.
+    places = stop_gradient(limb.probes)
+    depths, slopes = _depths(places, bones.scale * THICKNESS, goals.volumes)
+    body = depths + (slopes * (limb.probes - places)).sum(axis=1)
     gap = _length(limb.palm - goals.other_palm)
     near = _PALMS_APART_WEIGHT * _excess(_PALMS_APART_METRES - gap, _SKIN_SOFTNESS_METRES)
     pressed = _FIRMNESS[-1] * _excess(_PALMS_TOUCH_METRES - gap, _SKIN_SOFTNESS_METRES)
@@ -114,6 +116,22 @@ def derivatives(angles: Any) -> list[Any]:
         angles = angles[1:] - angles[:-1]
         terms.append(weight * angles)
     return terms
+
+
+def _depths(places: Array, thickness: np.ndarray, volumes: np.ndarray) -> tuple[Array, Array]:
+    """(P,) each probe's softened depth in all volumes together, and (P, 3) its gradient."""
+    centre, radii, *axes = volumes.reshape(-1, 5, 3).transpose(1, 2, 0)[..., None]  # Each is (3, K, 1).
+    offsets = [place - middle for place, middle in zip(places.T, centre, strict=True)]
+    radii = [radius + thickness for radius in radii]
+    local = [sum(map(mul, axis, offsets)) / radius for axis, radius in zip(axes, radii, strict=True)]
+    relative = (sum(jnp.abs(part) ** SQUARENESS for part in local) + 1e-10) ** (1 / SQUARENESS)
+    size = reduce(jnp.minimum, radii)
+    softened = partial(_excess, softness=_SKIN_SOFTNESS_METRES)
+    depth, steepness = jvp(softened, ((1 - relative) * size,), (jnp.ones_like(size),))
+    pull = -steepness * size / relative ** (SQUARENESS - 1)
+    along = [pull * part * jnp.abs(part) ** (SQUARENESS - 2) / r for part, r in zip(local, radii, strict=True)]
+    slopes = [jnp.sum(sum(map(mul, along, column)), axis=0) for column in zip(*axes, strict=True)]
+    return depth.sum(axis=0), jnp.stack(slopes, axis=1)
 
 
 def _turned(first: Array, second: Array, angle: Array) -> tuple[Array, Array]:

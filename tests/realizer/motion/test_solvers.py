@@ -6,10 +6,10 @@ from scipy.optimize import least_squares
 from realizer import Realizer
 from realizer.body.skeleton import JOINT
 from realizer.motion import banded
-from realizer.motion.arm import LOWER, UPPER, arm_of
+from realizer.motion.arm import HANGING, LOWER, UPPER, arm_of
 from realizer.motion.goals import Goals
 from realizer.motion.hand_shapes import hand_points, hand_shape
-from realizer.motion.objectives import DERIVATIVE_WEIGHTS, forward, residuals
+from realizer.motion.objectives import DERIVATIVE_WEIGHTS, forward, keep_out, residuals
 
 SHORT = 'id="g" start="0" ready="0.7" strokeEnd="1.2" end="1.9"'
 
@@ -39,6 +39,20 @@ def test_the_solvers_arm_is_the_skeletons_and_its_angles_can_be_read_back(realiz
     joints = [JOINT[f"{side.lower()}_{name}"] for name in ("elbow", "wrist", "index1")]
     assert np.array(probes)[:, [1, 3, 4]] == pytest.approx(positions[:, joints], abs=1e-5)
     assert arm.from_rotvecs(poses[:, arm.joints]) == pytest.approx(angles, abs=1e-6)
+
+
+def test_the_slope_of_the_depth_in_the_body_is_that_of_finite_differences(problem):
+    _, goals, bones = problem
+    frame, step = Goals(*(field[0] for field in goals)), 1e-3
+    limb = forward(np.array(HANGING), frame, bones)
+    probes = np.random.default_rng(0).uniform((-0.15, -0.5, -0.1), (0.15, 0.3, 0.15), limb.probes.shape)
+
+    def depths(shift):
+        return keep_out(limb._replace(probes=probes + shift), frame, bones)
+
+    differences = np.stack([depths(step * axis) - depths(-step * axis) for axis in np.eye(3)], axis=1) / (2 * step)
+    assert np.count_nonzero(depths(0)) > 5
+    assert np.array(jax.jit(jax.jacfwd(depths))(np.zeros(3))) == pytest.approx(differences, abs=1)
 
 
 def test_a_dense_general_solver_finds_the_same_cost(problem):
