@@ -3,7 +3,8 @@
     npm install --prefix /tmp/tools three @pixiv/three-vrm @pixiv/three-vrm-animation gltf-validator
     python benchmarks/avatars.py /tmp/tools AVATAR...
 
-Each avatar draws the examples' star and vase, and makes every lexeme. Lengths are scaled to the standard figure's arms.
+Each avatar draws the examples' star and vase, and with --lexemes makes every lexeme.
+Lengths are scaled to the standard figure's arms.
 """
 
 import json
@@ -82,7 +83,7 @@ def replayed(tools: Path, performance: Performance) -> str:
         slide = max(np.linalg.norm(np.ptp(paths[side, "foot"], axis=0)) for side in skeleton.roles.sides)
         mean, worst, slide = 1000 / skeleton.scale * np.array([np.mean(misses), np.max(misses), slide])
         report.append(f"{kind}: path {mean:.1f} mm, worst {worst:.1f}, foot {slide:.1f}")
-    return f"{'; '.join(report)}; {result['errors']} new validator errors"
+    return f"{'; '.join(report)}; {max(0, result['errors'])} new validator errors"
 
 
 def deepest(performance: Performance) -> tuple[float, str]:
@@ -103,7 +104,7 @@ def deepest(performance: Performance) -> tuple[float, str]:
         # Behind a surface may be beside a skirt. A joint is inside only if the body also wraps round it.
         worst = behind.argmax()
         inside = behind[worst] > 0 and winding(points[body.faces] - joints[hands[worst]].astype(np.float32)) > 0.5
-        depths.append(behind[worst] * inside)
+        depths.append(behind[worst] if inside else 0.0)
     time = np.argmax(depths) * FRAME_STEP / clip.fps
     block = next(name for name, (_, end) in performance.timeline.blocks.items() if time <= end + 1)
     return 1000 * max(depths) / skeleton.scale, block

@@ -24,6 +24,7 @@ _LINKS |= {f"{side}_collar": f"{side}_shoulder" for side in ("left", "right")}
 _LINK_METRES = 5e-5
 _PLAUSIBLE_ARM_METRES = (0.08, 2.5)
 """An arm outside this is taken to be in other units, such as centimetres."""
+_SQUARE_COSINE = np.cos(np.radians(10))
 _MIN_BONE_SHARE = 0.002
 _FOREARM_ROLL = 0.8
 """Of the roll that brings the palm down, the forearm's share."""
@@ -153,6 +154,8 @@ def _upright(places: Mapping[int, np.ndarray]) -> np.ndarray:
     left = places[JOINT["left_shoulder"]] - places[JOINT["right_shoulder"]]
     left = left - up * (left @ up)
     left /= np.linalg.norm(left)
+    if abs(left).max() > _SQUARE_COSINE:  # Uneven shoulders do not turn the body.
+        left = left.round()
     return np.array([left, up, np.cross(left, up)])
 
 
