@@ -13,11 +13,11 @@
   <gesture id="extent" lexeme="EXTENT">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="PINCH">
-          <stroke points="-9,-18,34 -38,-18,34"/>
+        <hand side="RIGHT" shape="RING" palm="0.8,-0.3,0.5" fingers="UP FORWARD">
+          <stroke points="-11,-14,34 -38,-14,32"/>
         </hand>
-        <hand side="LEFT" shape="PINCH">
-          <stroke points="9,-18,34 38,-18,34"/>
+        <hand side="LEFT" shape="RING" palm="-0.8,-0.3,0.5" fingers="UP FORWARD">
+          <stroke points="11,-14,34 38,-14,32"/>
         </hand>
       </form>
     </description>
@@ -26,11 +26,11 @@
   <gesture id="size" lexeme="SIZE">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="FORWARD">
-          <stroke points="-17,-20,34"/>
+        <hand side="RIGHT" shape="FLAT" palm="0.9,0,0.4" fingers="-0.3,0.5,0.8">
+          <stroke points="-21,-17,34"/>
         </hand>
-        <hand side="LEFT" shape="FLAT" palm="IN" fingers="FORWARD">
-          <stroke points="17,-20,34"/>
+        <hand side="LEFT" shape="FLAT" palm="-0.9,0,0.4" fingers="0.3,0.5,0.8">
+          <stroke points="21,-17,34"/>
         </hand>
       </form>
     </description>
@@ -39,8 +39,8 @@
   <gesture id="arrangement" lexeme="ARRANGEMENT">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="DOWN">
-          <stroke points="4,-18,36 -36,-18,36"/>
+        <hand side="RIGHT" shape="FLAT" palm="0,-0.8,0.6">
+          <stroke points="4,-16,36 -36,-16,34"/>
         </hand>
       </form>
     </description>
@@ -69,11 +69,11 @@
   <gesture id="shrug" lexeme="SHRUG">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="OPEN" palm="UP" shoulder="5">
-          <stroke points="-34,-22,25"/>
+        <hand side="RIGHT" shape="OPEN" palm="0,0.85,0.5" shoulder="5">
+          <stroke points="-35,-24,25"/>
         </hand>
-        <hand side="LEFT" shape="OPEN" palm="UP" shoulder="5">
-          <stroke points="34,-22,25"/>
+        <hand side="LEFT" shape="OPEN" palm="0,0.85,0.5" shoulder="5">
+          <stroke points="35,-24,25"/>
         </hand>
       </form>
     </description>
@@ -82,8 +82,8 @@
   <gesture id="offer" lexeme="OFFER">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="UP">
-          <stroke points="-17,-23,29 -19,-23,43"/>
+        <hand side="RIGHT" shape="FLAT" palm="0.1,0.85,0.5">
+          <stroke points="-16,-23,29 -23,-26,41"/>
         </hand>
       </form>
     </description>
@@ -102,8 +102,8 @@
   <gesture id="you" lexeme="YOU">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="IN UP" fingers="FORWARD">
-          <stroke points="-14,-16,35 -11,-16,46"/>
+        <hand side="RIGHT" shape="FLAT" palm="0.6,0.55,0.6" fingers="-0.45,-0.3,0.85">
+          <stroke points="-17,-16,34 -21,-18,45"/>
         </hand>
       </form>
     </description>
@@ -144,10 +144,10 @@
   <gesture id="negate" lexeme="NEGATE">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="FLAT" palm="DOWN">
+        <hand side="RIGHT" shape="FLAT" palm="0,-0.85,0.5">
           <stroke points="-9,-22,35 -36,-25,30"/>
         </hand>
-        <hand side="LEFT" shape="FLAT" palm="DOWN">
+        <hand side="LEFT" shape="FLAT" palm="0,-0.85,0.5">
           <stroke points="9,-22,35 36,-25,30"/>
         </hand>
       </form>
@@ -157,8 +157,8 @@
   <gesture id="thumbs_up" lexeme="THUMBS_UP">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="THUMB" palm="IN">
-          <stroke points="-19,-14,35"/>
+        <hand side="RIGHT" shape="THUMB" palm="0.9,0,-0.45" fingers="0.45,0.1,0.9">
+          <stroke points="-20,-13,36"/>
         </hand>
       </form>
     </description>
@@ -213,8 +213,8 @@
   <gesture id="think" lexeme="THINK">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="POINT" palm="BACK IN" fingers="UP">
-          <stroke points="-2,13,16.5"/>
+        <hand side="RIGHT" shape="POINT" palm="BACK IN" fingers="0.3,0.95,0">
+          <stroke points="-4.5,12.5,14.5"/>
         </hand>
       </form>
     </description>
@@ -233,8 +233,8 @@
   <gesture id="precise" lexeme="PRECISE">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="PINCH" palm="IN">
-          <stroke points="-17,-8,32 -17,-14,35"/>
+        <hand side="RIGHT" shape="RING" palm="0.9,0,0.4" fingers="UP FORWARD">
+          <stroke points="-24,-4,31 -24,-11,35"/>
         </hand>
       </form>
     </description>
@@ -243,11 +243,11 @@
   <gesture id="calm" lexeme="CALM">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="FLAT" palm="DOWN">
-          <stroke points="-20,-15,35 -21,-25,35 -20,-17,35 -21,-27,35"/>
+        <hand side="RIGHT" shape="OPEN" palm="0,-0.8,0.6">
+          <stroke points="-23,-13,35 -24,-23,35 -23,-15,35 -24,-25,35"/>
         </hand>
-        <hand side="LEFT" shape="FLAT" palm="DOWN">
-          <stroke points="20,-15,35 21,-25,35 20,-17,35 21,-27,35"/>
+        <hand side="LEFT" shape="OPEN" palm="0,-0.8,0.6">
+          <stroke points="23,-13,35 24,-23,35 23,-15,35 24,-25,35"/>
         </hand>
       </form>
     </description>
@@ -256,8 +256,8 @@
   <gesture id="rise" lexeme="RISE">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="UP">
-          <stroke points="-21,-28,33 -21,-2,39"/>
+        <hand side="RIGHT" shape="FLAT" palm="0,0.9,0.4" fingers="OUT FORWARD">
+          <stroke points="-28,-30,32 -30,-6,37"/>
         </hand>
       </form>
     </description>
@@ -266,8 +266,8 @@
   <gesture id="fall" lexeme="FALL">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="DOWN">
-          <stroke points="-21,-2,39 -21,-28,35"/>
+        <hand side="RIGHT" shape="FLAT" palm="0,-0.85,0.5">
+          <stroke points="-25,-1,38 -25,-26,35"/>
         </hand>
       </form>
     </description>
@@ -289,7 +289,7 @@
   <gesture id="dismiss" lexeme="DISMISS">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="RELAXED" palm="DOWN">
+        <hand side="RIGHT" shape="RELAXED" palm="0,-0.85,0.5">
           <stroke smooth="true" points="-12,-18,31 -26,-12,36 -42,-18,29"/>
         </hand>
       </form>
@@ -322,8 +322,8 @@
   <gesture id="path" lexeme="PATH">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="UP FORWARD">
-          <stroke smooth="true" points="-17,-30,35 -24,-8,39 -29,20,33"/>
+        <hand side="RIGHT" shape="FLAT" palm="0.9,0,0.45" fingers="UP FORWARD">
+          <stroke smooth="true" points="-17,-30,35 -23,-10,39 -28,12,37"/>
         </hand>
       </form>
     </description>
@@ -332,11 +332,11 @@
   <gesture id="taper" lexeme="TAPER">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="FORWARD UP">
-          <stroke points="-24,-33,34 -5,-7,34"/>
+        <hand side="RIGHT" shape="FLAT" palm="0.85,-0.45,0.25">
+          <stroke points="-25,-35,33 -7,-14,35"/>
         </hand>
-        <hand side="LEFT" shape="FLAT" palm="IN" fingers="FORWARD UP">
-          <stroke points="24,-33,34 5,-7,34"/>
+        <hand side="LEFT" shape="FLAT" palm="-0.85,-0.45,0.25">
+          <stroke points="25,-35,33 7,-14,35"/>
         </hand>
       </form>
     </description>
@@ -345,10 +345,10 @@
   <gesture id="series" lexeme="SERIES">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="DOWN">
-          <stroke points="2,-1,37"/>
-          <stroke points="-17,-13,37"/>
-          <stroke points="-35,-25,37"/>
+        <hand side="RIGHT" shape="FLAT" palm="0,-0.85,0.5">
+          <stroke points="2,-5,37"/>
+          <stroke points="-17,-15,37"/>
+          <stroke points="-35,-25,35"/>
         </hand>
       </form>
     </description>

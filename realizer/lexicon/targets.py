@@ -24,6 +24,8 @@ TARGETS |= {"UP": TARGETS["TOP"], "DOWN": TARGETS["BOTTOM"]}
 
 _POINTING_REACH = 64.0
 _SHORT_OF_TARGET = 5.0
+_AHEAD = Hand("LEFT", (Stroke(((11.0, -10.0, 54.0),)),), shape="POINT", palm="DOWN IN", fingers=(-0.5, 0.35, 0.8))
+"""For FRONT, the finger comes in from its own side. Straight ahead, the listener would see it end on, as a fist."""
 
 
 def target_key(name: str) -> str:
@@ -33,6 +35,8 @@ def target_key(name: str) -> str:
 
 def pointing_hand(target: Vector, side: str) -> Hand:
     """A hand that points at the target from a little below the shoulder, so that the elbow hangs."""
+    if target == TARGETS["FRONT"]:
+        return _AHEAD if side == _AHEAD.side else _AHEAD.mirrored()
     origin = (sign(side) * SHOULDER_X, -6.0, 0.0)
     x, y, z = (t - o for t, o in zip(target, origin, strict=True))
     distance = max(math.hypot(x, y, z), 1.0)

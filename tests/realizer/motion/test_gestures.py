@@ -88,13 +88,18 @@ def test_each_hand_shape_has_the_right_fingers_out(see, bml, shape):
     assert np.abs(np.diff(seen.poses[:, 40:], axis=0)).max() < 0.15
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [name for name in TARGETS if name != "FRONT"])
 def test_pointing_aims_the_finger_at_its_target(see, target):
     seen = see(f'<pointing id="p" target="{target}" ready="1.2"/>')
     side = seen.performance.timeline.events[0].sides[0][0]
     tip = seen.fingertip(side)[40]
     assert degrees(tip - seen.joint(f"{side}_Index1")[40], TARGETS[target] - tip) < 8
     assert not seen.problems
+
+
+def test_a_finger_that_points_to_the_front_is_not_seen_end_on(see):
+    seen = see('<pointing id="p" target="FRONT" ready="1.2"/>')
+    assert 30 < degrees((seen.fingertip() - seen.joint("R_Index1"))[40], np.array([0, 0, 1])) < 45
 
 
 @pytest.mark.parametrize("point", [(-20, 0, 100), (-120, 10, 30), (-30, 90, 40), (-40, -80, 40)])
@@ -119,7 +124,7 @@ def test_a_gesture_flows_into_the_next(see):
     assert seen.palm()[seen.frame(1) : seen.frame(2.6), 1].min() > -28
 
 
-def test_every_lexeme_plays_as_written_at_a_human_pace(see):
+def test_every_lexeme_plays_as_written_at_a_human_pace_and_shows_its_hand(see):
     for lexeme in Lexicon.from_files().forms:
         seen = see(f'<gesture id="g" lexeme="{lexeme}"/>')
         wrist = seen.joint("R_Wrist") / 100
@@ -127,3 +132,6 @@ def test_every_lexeme_plays_as_written_at_a_human_pace(see):
         assert not seen.problems
         assert np.ptp(wrist[:, 1]) > 0.15
         assert np.less(peaks, (1.96, 15, 337)).all(), lexeme
+        frame = seen.frame(seen.performance.timeline.events[0].times["strokeEnd"])
+        length = (seen.joint("R_Middle1") - seen.joint("R_Wrist"))[frame]
+        assert lexeme == "BEAT" or degrees(length, np.array([0, 0, 1])) > 20, lexeme
