@@ -105,7 +105,7 @@ _LOOKS: dict[str, Look] = {
             "mouthUpperUp": 0.3},
     "SADNESS": {"browInnerUp": 1.6, "browDown": 0.5, "mouthFrown": 1.6, "mouthShrugLower": 0.6, "eyeBlink": 0.12},
     "ANGER": {"browDown": 1.8, "eyeSquint": 0.4, "noseSneer": 0.7, "mouthFrown": 1.4, "mouthRollUpper": 0.3},
-    "SURPRISE": {"browInnerUp": 1, "browOuterUp": 1, "eyeWide": 1, "jawOpen": 0.4, "mouthFunnel": 0.3},
+    "SURPRISE": {"browInnerUp": 1, "browOuterUp": 1, "eyeWide": 1, "jawOpen": 0.4, "mouthFunnel": 0.5},
     "FEAR": {"browInnerUp": 1.6, "browDown": 0.3, "eyeWide": 1.2, "mouthStretch": 0.7, "mouthFrown": 1.1,
              "jawOpen": 0.25},
     "DISGUST": {"noseSneer": 1.5, "mouthUpperUp": 0.7, "browDown": 1, "eyeSquint": 0.5, "mouthFrown": 1.3},

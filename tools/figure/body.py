@@ -53,7 +53,13 @@ _SHAPE = {
 """MakeHuman's targets. Braces stand for both sides."""
 _RESTING_FACE = {"mouthSmile": 0.5, "cheekSquint": 0.18, "eyeSquint": 0.15, "eyeBlink": 0.04}
 """A face with no expression at all looks sullen."""
-_BLINK = 0.88
+_LIP_SEAL = 0.05
+"""Of `mouthClose`. The smile would show a tooth at each corner."""
+_ENDS_SMILE = {"mouthFrown": 1.3, "mouthFunnel": 0.8, "mouthPucker": 0.6, "mouthPress": 1.0}
+"""How much of the resting smile each of these takes away. She could not look sad or angry through it."""
+_INNER_BROWS = ((0, 1.5 * CM, 4.5 * CM), (1.0, 1.6, 0.4))
+"""Distances from the midline, and the gain there on the shapes that slant the brows. MakeHuman's hardly slant them."""
+_BLINK = 0.78
 """The weight at which the lids meet."""
 _EYE_GROWTH = 0.2
 """Eyes a little larger than life still read when the whole upper body is in the picture."""
@@ -133,6 +139,7 @@ def _shaped(source: MakeHuman) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         points += weight * sum(source.target(name) for name in sorted({pattern.format(side) for side in "lr"}))
     resting = {name + side: weight for name, weight in _RESTING_FACE.items() for side in ("Left", "Right")}
     points += sum(weight * units[name] for name, weight in resting.items())
+    points += _LIP_SEAL * units["mouthClose"]
     centres = [points[source.group(f"helper-{side}-eye")].mean(axis=0) for side in "lr"]
 
     def with_large_eyes(points: np.ndarray) -> np.ndarray:
@@ -142,7 +149,16 @@ def _shaped(source: MakeHuman) -> tuple[np.ndarray, dict[str, np.ndarray]]:
 
     shaped = with_large_eyes(points)
     left = {name: (_BLINK if "Blink" in name else 1) - resting.get(name, 0) for name in units}
-    return shaped, {name: with_large_eyes(points + left[name] * shifts) - shaped for name, shifts in units.items()}
+    morphs = {name: left[name] * shifts for name, shifts in units.items()}
+    for side in ("Left", "Right"):
+        for name, share in _ENDS_SMILE.items():
+            morphs[name + side if name + side in morphs else name] -= (
+                share * _RESTING_FACE["mouthSmile"] * units[f"mouthSmile{side}"]
+            )
+    for name in ("browInnerUp", "browDownLeft", "browDownRight"):
+        morphs[name][:, 0] *= ramp(abs(points[:, 0]), 0, _INNER_BROWS[0][-1])  # Or the forehead creases.
+        morphs[name][:, 1] *= np.interp(abs(points[:, 0]), *_INNER_BROWS)
+    return shaped, {name: with_large_eyes(points + shifts) - shaped for name, shifts in morphs.items()}
 
 
 def _landmarks(source: MakeHuman, points: np.ndarray) -> dict[str, np.ndarray]:

@@ -21,9 +21,9 @@ _EYEBALL_SHARE = 0.97
 """Of MakeHuman's helper, which touches the lids."""
 _CATCHLIGHT, _CATCHLIGHT_DEGREES = (-0.2, 0.13, 0.97), 4.2
 _LASHES, _TEETH, _GUMS, _TONGUE = map(linear_color, (0x1E1310, 0xF6F0E4, 0xB4585E, 0xC25E66))
-_LASH_TURN = 42
-"""Radians for each metre that the lid falls."""
-_LASH_CLEARANCE = 0.22
+_LASH_TURN = np.array([0, 58, -20])
+"""For each metre that the lid falls, how far a hair's tip goes down and forward, in its own lengths."""
+_LASH_CLEARANCE = 0.25
 """How far they come forward as it does, to clear the lower lid."""
 _OVERBITE = {"upper": 0.2 * CM, "lower": 0.1 * CM}
 _TOOTH_WIDTHS = {"upper": (0.88, 0.7, 0.74, 0.7, 0.7, 0.95), "lower": (0.56, 0.6, 0.68, 0.7, 0.72, 1.0)}
@@ -87,7 +87,7 @@ def lashes(body: Body) -> list[Mesh]:
         lids = {name: gaussian_filter1d(shift[lid], 0.8, axis=0) for name, shift in body.morphs.items()}
         lengths = np.linalg.norm(body.points[grid] - body.points[grid[0]], axis=2, keepdims=True)
         shifts = {
-            name: shift + shift[:, 1:2] * (lengths * _LASH_TURN * np.array([0, 1, 0]) - (0, 0, _LASH_CLEARANCE))
+            name: shift + shift[:, 1:2] * (lengths * _LASH_TURN - (0, 0, _LASH_CLEARANCE))
             for name, shift in lids.items()
         }
         parts.append(with_morphs(mesh, {name: shift.reshape(-1, 3) for name, shift in shifts.items()}))

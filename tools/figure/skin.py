@@ -26,6 +26,7 @@ _TEXTURE_PIXELS, _TEXTURE_CM = 512, 14.0
 _SKULL_SIDE = ((-5, 0), (5.9, 7.0))
 """Heights, and half of the head's width there, in centimetres."""
 _UNDER_CLOTHES = 3 * CM
+_THUMB_SWELL = 0.25 * CM
 _MIN_SHIFT = 3e-5
 
 
@@ -61,6 +62,8 @@ def _softened(body: Body, skin: Surface) -> np.ndarray:
     )
     thumbs = sum(spot(skin.points, body.joint(f"{side}_thumb2"), 2.2 * CM) for side in ("left", "right"))
     points = mix(skin.points, skin.smoothed(6).points, neck + 0.7 * thumbs)
+    for side in ("left", "right"):  # The smoothing thins them.
+        points += _THUMB_SWELL * skin.normals * spot(skin.points, body.joint(f"{side}_thumb3"), 3 * CM)[:, None]
     across = points[:, 0] - body.eyes[0]
     excess = (abs(across) - np.interp(y, *_SKULL_SIDE) * CM).clip(0)
     points[:, 0] -= np.sign(across) * excess * ramp(body.source.mask("ears"), 0.1, 0.6)
