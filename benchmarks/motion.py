@@ -2,26 +2,27 @@
 
 python benchmarks/motion.py [--energy E] [--avatar FILE] [--capture FILE.npz]
 
-Liveliness is measured on three monologues of about a minute, with a beat on every seventh word or so and no other
-gesture. Exactness is measured on the examples, ten seeded talks, and pointings all over a screen at either side.
+Liveliness is measured on three monologues of about a minute, with the planner's beats and no other gesture: the
+few of its default, and the many of `--gestures beats`.
+Exactness is measured on the examples, ten seeded talks, and pointings all over a screen at either side.
 `--capture` prints the same liveliness figures for a captured speaker, such as BEAT2's 2_scott_0_1_1.npz.
 """
 
 import argparse
 import itertools
-import re
 from pathlib import Path
 
 import numpy as np
 from talks import talk
 
+from planner import Planner
 from realizer import Performance, Realizer
 from realizer.body.clip import Clip
 from realizer.body.skeleton import Skeleton
 from realizer.motion.base import read_clip
 from realizer.motion.paths import stroke_path
 from realizer.motion.space import transformed, world_from_plan
-from schemas import Block, Gesture, Mark, Plan, Pointing, Screen, Speech, SyncRef, read_plan
+from schemas import Block, Gesture, Plan, Pointing, Screen, Speech, read_plan
 from schemas.pointing import pointing_form
 
 MONOLOGUES = (
@@ -50,7 +51,6 @@ MONOLOGUES = (
     centuries before anyone understood the reason. But that is a story for next week, so let us begin with the
     simplest case.""",
 )
-WORDS_PER_BEAT = 7
 TARGETS = {  # At least by default, and the captured speaker's.
     "wrist speed, m/s": (0.21, 0.41),
     "wrist position, cm": (7.5, 11.3),
@@ -62,14 +62,11 @@ TARGETS = {  # At least by default, and the captured speaker's.
 SCREENS = (Screen((55, 50, -5), (175, -30, 35)), Screen((-175, 50, 35), (-55, -30, -5)))
 
 
-def monologue(text: str) -> Plan:
-    """A beat on the longest word of each seven."""
-    text = " ".join(text.split())
-    words = list(re.finditer(r"\w+", text))
-    groups = (words[first : first + WORDS_PER_BEAT] for first in range(0, len(words), WORDS_PER_BEAT))
-    marks = tuple(Mark(f"w{n}", max(group, key=lambda word: len(word[0])).start()) for n, group in enumerate(groups))
-    beats = (Gesture(id=f"b{m.id}", lexeme="BEAT", sync={"strokeStart": SyncRef("s", m.id, -0.1)}) for m in marks)
-    return Plan((Block("talk", (Speech(id="s", text=text, marks=marks), *beats)),))
+def beats_alone(plan: Plan) -> Plan:
+    """Without the other gestures, the gazes and the head movements. The hands have nothing to do in their place."""
+    (block,) = plan.blocks
+    kept = (b for b in block.behaviors if isinstance(b, Speech) or (isinstance(b, Gesture) and b.lexeme == "BEAT"))
+    return Plan((Block(block.id, tuple(kept)),))
 
 
 def wrists_against_chest(clip: Clip, skeleton: Skeleton) -> np.ndarray:
@@ -136,12 +133,13 @@ def aiming_error(realizer: Realizer, place: tuple[float, float, float]) -> float
     return np.degrees(np.arctan2(np.linalg.norm(np.cross(line, wanted), axis=1), (line * wanted).sum(axis=1))).max()
 
 
-def report_liveliness(realizer: Realizer, capture: str | None) -> None:
-    skeleton, plans = realizer.figure.skeleton, [monologue(text) for text in MONOLOGUES]
+def report_liveliness(realizer: Realizer, gestures: str, capture: str | None) -> None:
+    skeleton, planner = realizer.figure.skeleton, Planner(gestures=gestures, waits=False)
+    plans = [beats_alone(planner.plan(None, " ".join(text.split()))) for text in MONOLOGUES]
     clips = [realizer.realize(plan).clip for plan in plans]
     beats = sum(len(plan.blocks[0].behaviors) - 1 for plan in plans)
     seconds = sum(len(clip.poses) / clip.fps for clip in clips)
-    print(f"{len(clips)} monologues, {seconds:.0f} s, {60 * beats / seconds:.0f} beats a minute")
+    print(f"--gestures {gestures}: {len(clips)} monologues, {seconds:.0f} s, {60 * beats / seconds:.0f} beats a minute")
     figures = np.array([liveliness(clip, skeleton) for clip in [*clips, *([read_clip(capture)] if capture else [])]])
     for (name, (least, captured)), values in zip(TARGETS.items(), figures.T, strict=True):
         print(f"  {name:26}{values.round(2)!s:30} at least {least}, captured {captured}")
@@ -175,7 +173,8 @@ def main() -> None:
     options = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
     capture = options.pop("capture", None)
     realizer = Realizer(**options)
-    report_liveliness(realizer, capture)
+    for gestures in ("auto", "beats"):
+        report_liveliness(realizer, gestures, capture)
     report_exactness(realizer)
 
 

@@ -24,22 +24,22 @@ from schemas.form import SIDES
 STAY_SECONDS = 1.15
 """Hands that are needed again within this time stay up."""
 
-_BEAT_CM, _ECHO_CM = (11.0, 20.0), (7.0, 16.0)
+_BEAT_CM, _ECHO_CM = (11.0, 20.0), (8.0, 16.0)
 """A stroke's swing on the least and on the most prominent word."""
 _STILL_SHARE = 0.6
 """Of a beat's swing, what is left at no energy."""
 _SECOND_HAND_SHARE, _FREE_HAND_SHARE = 0.9, 0.65
 _SECOND_HAND_CM = np.array([-1.0, -4.0, -2.0])
 """The hand that joins in stays a little behind the leading one."""
-_SCATTER_CM = np.array([5.0, 7.0, 3.0])
+_SCATTER_CM = np.array([7.0, 9.0, 5.0])
 """How far a phrase's place may lie from its style's."""
 _EMPHASIS_CM = np.array([6.0, 20.0, 3.0])
 """How much further out the hands are at an emphasis of 1 than at 0."""
-_RIGHT_HANDED, _STAYS_UP = 0.65, 0.65
+_RIGHT_HANDED, _STAYS_UP = 0.65, 0.45
 """How likely it is that the right hand leads a sentence, and that a hand which does not join in is at the waist."""
 _EMPHATIC = 0.92
 _ORDINARY = 0.5
-_LEAD_IN_SECONDS, _RUN_ON_SECONDS = 2.0, 3.5
+_LEAD_IN_SECONDS, _RUN_ON_SECONDS = 2.5, 4.5
 """How long before and after a beat its sentence's accents are echoed."""
 _DOWNSTROKE_SECONDS = 0.22
 _STROKE_SPACING_SECONDS = 0.38

@@ -97,6 +97,7 @@ def _add_brows(face: _Weights, context: Context) -> None:
                 phases[:2] += max(-phases[0], 0)  # The clip begins with the brows where they were.
                 frames = frames_within(times, phases[0], phases[-1])
                 lift[frames] = np.maximum(lift[frames], height * plateau(times[frames], *phases))
+    lift *= context.liveliness
     planned = np.max([face[name] for name in ARKIT if name.startswith("brow")], axis=0)
     for name, weight in _BROW_LOOK.items():
         face[name] += weight * lift * np.maximum(1 - 2 * planned, 0)

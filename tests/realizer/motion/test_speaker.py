@@ -82,11 +82,27 @@ def test_a_drawing_stands_still_while_the_hips_sway(see, bml):
     assert np.abs(seen.fingertip()[during, 1:] - (0, 44)).max() < 0.2
 
 
+def test_some_sentences_begin_with_a_look_aside_unless_the_plan_directs_the_gaze(realizer, bml):
+    speech = f'<speech id="s"><text>{"The harbour was once the busiest place in the country. " * 7}</text></speech>'
+
+    def aside(body):
+        performance = realizer.realize(bml(body))
+        rotations = realizer.figure.skeleton.forward(performance.clip.poses, performance.clip.trans)[0]
+        return np.abs(rotations[:, JOINT["left_eye"], 0, 2]) > 0.15, performance.timeline.words
+
+    away, words = aside(speech)
+    assert 0.02 < away.mean() < 0.25
+    assert not any(away[round(30 * word.start)] for word in words if word.text == "country")
+    assert not aside(speech + '<gazeShift id="z" target="LISTENER"/>')[0].any()
+
+
 def test_energy_goes_from_still_to_lively(bml, talk):
     still, lively = (Realizer(energy=energy).realize(bml(SPEECH + beats())).clip for energy in (0, 1))
     for joint in ("head", "spine2", "right_elbow"):
         low, middle, high = (travel(clip.poses[:, JOINT[joint]]) for clip in (still, talk.clip, lively))
         assert 1.3 * low < middle < high / 1.1
     assert np.ptp(still.trans[:, 0]) == 0
+    assert "browInnerUp" not in still.face
+    assert 0 < talk.clip.face["browInnerUp"].max() < lively.face["browInnerUp"].max()
     with pytest.raises(InputError, match="from 0 to 1"):
         Realizer(energy=1.5)
