@@ -18,8 +18,11 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture
-def start(examples, cache, tmp_path):
-    def start(*arguments, plan=examples[0], cache=cache, **options):
+def start(bml, cache, tmp_path, tmp_path_factory):
+    plan = tmp_path_factory.mktemp("plan") / "plan.xml"
+    plan.write_text(bml.block('<gesture id="g" lexeme="STOP"/><faceLexeme id="f" lexeme="SMILE"/>'))
+
+    def start(*arguments, cache=cache, **options):
         environment = os.environ | {"IMAGGEN_BML_CACHE": str(cache)}
         command = [COMMAND, plan, "--size", "160x90", *arguments]
         return subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True, **options)
@@ -31,6 +34,8 @@ def test_a_damaged_cache_changes_nothing_and_two_runs_can_mend_it_at_once(start,
     assert start("-o", "a.gif").communicate()[1] == ""
     entries = [path for path in cache.rglob("*") if path.is_file()]
     assert {path.relative_to(cache).parts[0] for path in entries} == {"numba", "results"}
+    entries = [path for path in entries if "results" in path.parts or ".add_morph-" in path.name]  # Quick to mend.
+    assert any("numba" in path.parts for path in entries)
     for path in entries:
         path.write_bytes(path.read_bytes()[:40] + b"damage")
     runs = [start("-o", name) for name in ("b.gif", "c.gif")]
@@ -51,8 +56,8 @@ def test_no_room_for_a_file_gives_one_line_and_leaves_nothing(start, tmp_path, n
     assert not list(tmp_path.iterdir())
 
 
-def test_a_kill_leaves_nothing(start, examples, tmp_path):
-    with start("-o", "out/a.npz", "-o", "out/a.mp4", "--fps", "240", plan=examples[-1]) as run:
+def test_a_kill_leaves_nothing(start, tmp_path):
+    with start("-o", "out/a.npz", "-o", "out/a.mp4", "--fps", "240") as run:
         while run.poll() is None and not (tmp_path / "out").exists():
             time.sleep(0.05)
         time.sleep(0.5)
