@@ -112,8 +112,8 @@
   <gesture id="we" lexeme="WE">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="RELAXED" palm="UP IN">
-          <stroke smooth="true" points="-9,-22,27 -25,-22,33 -19,-22,44 -4,-22,38 -9,-22,27"/>
+        <hand side="RIGHT" shape="RELAXED" palm="0.45,0.7,0.55">
+          <stroke smooth="true" points="-12,-25,28 -27,-23,33 -21,-23,43 -7,-24,38 -12,-25,28"/>
         </hand>
       </form>
     </description>
@@ -214,7 +214,7 @@
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
         <hand side="RIGHT" shape="POINT" palm="BACK IN" fingers="0.3,0.95,0">
-          <stroke points="-4.5,12.5,14.5"/>
+          <stroke points="-4.5,12,16.5"/>
         </hand>
       </form>
     </description>
@@ -276,11 +276,11 @@
   <gesture id="weigh" lexeme="WEIGH">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="CUP" palm="UP">
-          <stroke points="-25,-15,32 -25,-27,32 -25,-16,32"/>
+        <hand side="RIGHT" shape="RELAXED" palm="0,0.9,0.4" fingers="-0.55,-0.3,0.8">
+          <stroke points="-29,-15,32 -29,-27,32 -29,-16,32"/>
         </hand>
-        <hand side="LEFT" shape="CUP" palm="UP">
-          <stroke points="25,-27,32 25,-15,32 25,-26,32"/>
+        <hand side="LEFT" shape="RELAXED" palm="0,0.9,0.4" fingers="0.55,-0.3,0.8">
+          <stroke points="29,-27,32 29,-15,32 29,-26,32"/>
         </hand>
       </form>
     </description>

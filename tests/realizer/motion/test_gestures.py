@@ -127,7 +127,7 @@ def test_a_gesture_flows_into_the_next(see):
 def test_every_lexeme_plays_as_written_at_a_human_pace_and_shows_its_hand(see):
     for lexeme in Lexicon.from_files().forms:
         seen = see(f'<gesture id="g" lexeme="{lexeme}"/>')
-        wrist = seen.joint("R_Wrist") / 100
+        wrist = max((seen.joint(f"{side}_Wrist") / 100 for side in "RL"), key=lambda path: np.ptp(path[:, 1]))
         peaks = [np.linalg.norm(np.diff(wrist, n, axis=0), axis=1).max() * 30**n for n in (1, 2, 3)]
         assert not seen.problems
         assert np.ptp(wrist[:, 1]) > 0.15
