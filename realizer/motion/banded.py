@@ -27,7 +27,7 @@ _CHUNK = 64
 _MAX_STEPS = 40
 _MAX_RADIANS = 0.6
 """In one step, for one frame."""
-_TOLERANCE = 0.02
+_TOLERANCE = 0.01
 """The share of the cost that a step must promise to gain."""
 _DAMPING_FACTOR, _FIRST_DAMPING = 10, 0.3
 _RIDGE, _RELATIVE_RIDGE = 1e-4, 1e-6

@@ -19,7 +19,7 @@ def problem(bml, monkeypatch):
     found, solve = [], banded.solve
     monkeypatch.setattr(banded, "solve", lambda *problem: found.append(problem) or solve(*problem))
     Realizer().realize(bml(bml.gesture(SHORT, bml.hand("-10,-10,44 -25,-20,42", grip='shape="POINT" palm="DOWN"'))))
-    return found[0]
+    return found[-1]
 
 
 @pytest.mark.parametrize("side", ["LEFT", "RIGHT"])
