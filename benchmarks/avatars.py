@@ -3,7 +3,7 @@
     npm install --prefix /tmp/tools three @pixiv/three-vrm @pixiv/three-vrm-animation gltf-validator
     python benchmarks/avatars.py /tmp/tools AVATAR...
 
-Each avatar draws the examples' star and vase, and with --lexemes makes every lexeme.
+Each avatar draws the examples' star and vase. With --lexemes it also gives a talk and makes every lexeme.
 Lengths are scaled to the standard figure's arms.
 """
 
@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 import numpy as np
 from scipy.spatial import KDTree
+from talks import talk
 
 from realizer import Realizer, save
 from realizer.avatar import Avatar
@@ -120,7 +121,7 @@ def winding(triangles: np.ndarray) -> float:
 @click.command(help=__doc__)
 @click.argument("tools", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("avatars", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--lexemes", is_flag=True, help="Also test every lexeme against the mesh, which takes longer.")
+@click.option("--lexemes", is_flag=True, help="Also test a talk and every lexeme against the mesh.")
 def main(tools: Path, avatars: tuple[Path, ...], lexemes: bool) -> None:
     for path in avatars:
         try:
@@ -131,7 +132,7 @@ def main(tools: Path, avatars: tuple[Path, ...], lexemes: bool) -> None:
         print(f"{path.name}: {replayed(tools, realizer.realize(drawings()))}", flush=True)
         if lexemes:
             blocks = (Block(n, (Gesture(id="g", lexeme=n),), composition="APPEND") for n in realizer.lexicon.forms)
-            depth, block = deepest(realizer.realize(Plan(tuple(blocks))))
+            depth, block = deepest(realizer.realize(Plan((*talk(0, 4).blocks, *blocks))))
             print(f"    hands in the mesh: {depth:.0f} mm" + f" at most, in {block}" * bool(depth))
 
 

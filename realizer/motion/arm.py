@@ -39,7 +39,7 @@ class Angles(NamedTuple):
 
 LOWER = np.array(Angles(-0.2, -0.35, -2.4, -1.1, -1.55, 0.15, -1.65, -1.05, -0.3))
 UPPER = np.array(Angles(0.8, 0.3, 1.6, 1.25, 1.5, 2.5, 1.55, 1.2, 0.55))
-HANGING = Angles(-0.1, 0.0, 0.8, -0.42, 0.25, 0.36, 0.15, 0.0, 0.05)
+HANGING = Angles(-0.1, 0.0, 0.8, -0.39, 0.25, 0.36, 0.15, 0.0, 0.05)
 
 _OUT_DOWN_FORWARD, _OUT_UP = np.array([0.5, -0.55, 0.67]), np.array([0.55, 0.5, 0.0])
 SHOULDER_FRAME = np.stack([_OUT_DOWN_FORWARD, _OUT_UP, np.cross(_OUT_DOWN_FORWARD, _OUT_UP)], axis=1)

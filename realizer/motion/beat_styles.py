@@ -77,13 +77,13 @@ FOR_EMPHASIS = (CHOPPING, OPENING, PINPOINTING, PRESENTING, HOLDING)
 FOR_QUESTIONS = (OPENING, PRESENTING)
 
 HANGING_DOWN = HandPose((24, -53, 11), pronation=0.15, raised=0.0)
-STIRRING = HandPose((23, -44, 24), pronation=-0.1, shape="FIST", tension=0.12, raised=0.45, optional=1.0)
+STIRRING = HandPose((25, -44, 24), pronation=-0.1, shape="FIST", tension=0.12, raised=0.45, optional=1.0)
 """A hand that was down, while the other works."""
-AT_WAIST = HandPose((14, -39, 26), pronation=-0.1, extension=0.0, shape="FIST", tension=0.25, optional=1.0)
+AT_WAIST = HandPose((17, -38, 28.5), pronation=-0.1, extension=0.0, shape="FIST", tension=0.25, optional=1.0)
 """A hand that stays up between gestures."""
 
-_LOW = HandPose((20, -50, 19), pronation=0.3, shape="FIST", tension=0.15, optional=1.0)
-_GATHERED = HandPose((8.5, -42, 25), pronation=-0.25, extension=-0.2, shape="FIST", tension=0.25, optional=1.0)
+_LOW = HandPose((23, -49, 20), pronation=0.3, shape="FIST", tension=0.15, optional=1.0)
+_GATHERED = HandPose((9, -41, 27.5), pronation=-0.25, extension=-0.2, shape="FIST", tension=0.25, optional=1.0)
 RESTS = (
     (HANGING_DOWN, HANGING_DOWN),
     (HANGING_DOWN, HANGING_DOWN),
