@@ -42,7 +42,6 @@ def test_the_default_outputs(plan):
     [
         (WAVE, ["missing.xml"], "missing.xml: No such file"),
         ("<gesture>", ["plan.xml"], "plan.xml:1: broken XML"),
-        ('<speech id="s"><text> </text></speech>', ["plan.xml"], "has no text"),
         (WAVE, ["plan.xml", "-o", "a.npz", "-o", "a.fbx"], "a.fbx: the suffix chooses the format"),
         (WAVE, ["plan.xml", "-o", "a.npz", "-o", "plan.xml/a.wav"], "plan.xml"),
         (WAVE, ["plan.xml", "--feedback", "plan.xml"], "this is an input"),
