@@ -3,8 +3,12 @@
 import codecs
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bml_support.errors import InputError
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -14,16 +18,25 @@ def decode_text(data: bytes, file: Path | str | None = None, *, xml: bool = Fals
 
     `xml` may also be in the encoding that it declares, or in UTF-16 without a byte order mark.
     """
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
     if data in _EMPTY:
         return ""
-    own = [json.detect_encoding(data), EncodingDetector.find_declared_encoding(data) or "utf-8"] if xml else ["utf-8"]
-    text = UnicodeDammit(data, user_encodings=[*own, "windows-1252"]).unicode_markup
+    text = _decoded(data, xml).unicode_markup
     if text is None or "\0" in text:
         spreadsheet = "" if xml else ", or from a spreadsheet as CSV"
         raise InputError(f"this is not plain text; save it as UTF-8 text{spreadsheet}", file)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes, *, xml: bool = False) -> str:
+    """The one in which `decode_text` reads it."""
+    return _decoded(data, xml).original_encoding or "utf-8"
+
+
+def _decoded(data: bytes, xml: bool) -> "UnicodeDammit":
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
+    own = [json.detect_encoding(data), EncodingDetector.find_declared_encoding(data) or "utf-8"] if xml else ["utf-8"]
+    return UnicodeDammit(data, user_encodings=[*own, "windows-1252"])
 
 
 def read_text(path: Path, max_bytes: int) -> str:

@@ -18,6 +18,7 @@ from realizer.pacing import as_stimulus
 from realizer.performance import Performance
 from realizer.performer import Performer
 from realizer.player import Player
+from realizer.rehearsal import Rehearsal
 from realizer.speech.speaker import Speaker
 from schemas import Block, Gesture, InputError, Plan
 from schemas.form import Vector
@@ -85,6 +86,10 @@ class Realizer:
         timeline = self._performer.schedule(document, clock=0.0, history={})
         timeline = as_stimulus(timeline, document, self._speech_at, self._length)
         return self._performer.perform(document, timeline, Handover(), seconds=self._length)
+
+    def rehearse(self, plan: Plan, earlier: Rehearsal | None = None) -> Rehearsal:
+        """For an editor: schedule a plan, with the speech that is unchanged since an `earlier` version of it."""
+        return Rehearsal(self._performer, plan, earlier)
 
     def conversation(self, clock: Callable[[], float] | None = None) -> Player:
         """A player for plans that follow each other.

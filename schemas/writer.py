@@ -41,8 +41,7 @@ def format_plan(document: plan.Plan) -> str:
 def format_block(block: plan.Block, *, one_line: bool = False) -> str:
     body: Lines = []
     for behavior in block.behaviors:
-        comment = [f"<!-- {re.sub('-(?=-)', '- ', ' '.join(behavior.comment.split()))} -->"] if behavior.comment else []
-        body += _required(behavior.required, comment + _behavior(behavior))
+        body += _required(behavior.required, behavior_lines(behavior))
     for constraint in block.constraints:
         syncs = [line for ref in constraint.refs for line in _element("sync", {"ref": ref})]
         relation = _element(constraint.kind, {"ref": constraint.anchor}, syncs)
@@ -59,6 +58,15 @@ def format_block(block: plan.Block, *, one_line: bool = False) -> str:
     lines = _element("bml", attributes, body)
     text = " ".join(line.strip().replace("\n", " ") for line in lines) if one_line else "\n".join(lines)
     return _NOT_XML.sub(" ", text)
+
+
+def behavior_lines(behavior: plan.Behavior) -> Lines:
+    """One behaviour, after its comment."""
+    return [comment_text(behavior.comment), *_behavior(behavior)] if behavior.comment else _behavior(behavior)
+
+
+def comment_text(words: str) -> str:
+    return f"<!-- {re.sub('-(?=-)', '- ', ' '.join(words.split()))} -->"
 
 
 def behavior_element(behavior: plan.Behavior) -> etree._Element:
@@ -85,14 +93,20 @@ def _element(tag: str, attributes: Mapping[str, object], body: Iterable[str] = (
     return [*lines, *inner, f"</{tag}>"] if inner else lines
 
 
-def _value(value: object) -> str:
+def attribute_text(value: object) -> str:
+    """As a plan writes it, before XML's escapes."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float | int):
         return format_number(value)
     if isinstance(value, tuple):
         return ",".join(map(format_number, value))
-    return escape(str(value), quote=False).translate({ord('"'): "&quot;", ord("\n"): "&#10;", ord("\t"): "&#9;"})
+    return str(value)
+
+
+def _value(value: object) -> str:
+    text = escape(attribute_text(value), quote=False)
+    return text.translate({ord('"'): "&quot;", ord("\n"): "&#10;", ord("\t"): "&#9;"})
 
 
 def _behavior(behavior: plan.Behavior) -> Lines:

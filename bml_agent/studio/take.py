@@ -1,61 +1,87 @@
 """One good version of the plan, as the page needs it."""
 
-import hashlib
 import io
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, BinaryIO
-
-import numpy as np
+from functools import cached_property
+from typing import Any
 
 from bml_agent.studio.document import Document
-from bml_agent.studio.reshape import editable_form
-from bml_agent.studio.retime import anchor
+from bml_agent.studio.edits import stamps
+from bml_agent.studio.edits.forms import editable_form
+from bml_agent.studio.edits.planning import corrections
+from bml_agent.studio.edits.references import anchor
+from bml_agent.studio.edits.speech import picture_of
+from bml_agent.web.motion import as_motion, packed
+from bml_support.audio import write_wav
 from realizer.motion.space import world_from_plan
-from realizer.output import glb, wav
-from realizer.performance import Performance
-from realizer.schedule.timeline import Event
-from schemas import Hand
+from realizer.rehearsal import Rehearsal
+from realizer.schedule import Event
+from schemas import Hand, Speech
+from schemas.plan import Manual
 
 Json = dict[str, Any]
 
+SECTION_SECONDS = 6
+"""The page asks for the motion in sections of this length."""
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Take:
-    performance: Performance
-    files: dict[str, bytes]
-    """The motion and the sound, under names that change when they do."""
-    summary: Json
+    number: int
+    """Counts the takes of a session."""
+    revision: int
+    data: bytes
+    """The file, at that revision."""
+    rehearsal: Rehearsal
 
-    @classmethod
-    def from_performance(cls, performance: Performance, data: bytes) -> "Take":
-        """`data` is the file that was realized."""
-        motion, sound = _written(glb.write_plain, performance), _written(wav.write, performance)
-        names = {"motion": f"{digest(motion)}.glb", "sound": f"{digest(sound)}.wav"}
-        document, clip = Document(data, performance), performance.clip
-        frames = world_from_plan(performance.figure.skeleton, clip)
-        events = performance.timeline.events
-        summary = {
-            **names,
-            "seconds": len(clip.poses) / clip.fps,
-            "fps": clip.fps,
+    def document(self) -> Document:
+        return Document(self.data, self.rehearsal.plan, self.rehearsal.timeline)
+
+    @property
+    def motion_name(self) -> str:
+        return f"{self.number}{'' if self.rehearsal.whole else '-draft'}"
+
+    @cached_property
+    def summary(self) -> Json:
+        document, events = self.document(), self.rehearsal.timeline.events
+        return {
+            "number": self.number,
+            "revision": self.revision,
+            "sound": self.rehearsal.sound_name,
+            "seconds": self.rehearsal.seconds,
+            "sectionSeconds": SECTION_SECONDS,
+            "fps": self.rehearsal.fps,
+            "speeches": [_speech(document, id, speech) for id, speech in document.speeches.items()],
             "words": sorted((word for event in events for word in _words(event)), key=lambda word: word["start"]),
-            "events": [_event(event, document, frames, clip.fps) for event in events if not event.utterance],
-            "trails": [
-                {"event": trail.event, "times": trail.times.round(3).tolist(), "points": trail.points.round(4).tolist()}
-                for trail in performance.trails
-            ],
+            "events": [_event(document, event) for event in events if not event.utterance],
         }
-        return cls(performance, {names["motion"]: motion, names["sound"]: sound}, summary)
+
+    def section(self, index: int) -> Json:
+        """The motion, and for each frame the matrix from the plan's space to the world."""
+        performance = self.rehearsal.stretch(index * SECTION_SECONDS, (index + 1) * SECTION_SECONDS)
+        spaces = world_from_plan(performance.figure.skeleton, performance.clip)
+        return as_motion(performance) | {"spaces": packed(spaces)}
+
+    def sound(self) -> bytes:
+        write_wav(file := io.BytesIO(), *self.rehearsal.sound())
+        return file.getvalue()
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:20]
-
-
-def _written(write: Callable[[Performance, BinaryIO], None], performance: Performance) -> bytes:
-    write(performance, file := io.BytesIO())
-    return file.getvalue()
+def _speech(document: Document, id: str, speech: Speech) -> Json:
+    event, picture = document.events.get(id), picture_of(document, speech)
+    return {
+        "id": id,
+        "text": speech.text,
+        "start": event and event.start,
+        "voice": speech.voice,
+        "picture": picture,
+        "pictureHash": speech.picture_sha256,
+        "screen": speech.screen and [speech.screen.place_of(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))],
+        "corrections": [
+            {"name": correction.noun, "box": [int(number) for number in correction.box.split(",")]}
+            for correction in (corrections(document, picture) if picture else ())
+        ],
+    }
 
 
 def _words(event: Event) -> list[Json]:
@@ -67,27 +93,30 @@ def _words(event: Event) -> list[Json]:
     ]
 
 
-def _event(event: Event, document: Document, frames: np.ndarray, fps: float) -> Json:
-    behavior = event.behavior
-    name = next(filter(None, (getattr(behavior, key, None) for key in ("lexeme", "target", "stance"))), "")
-    summary: Json = {
+def _event(document: Document, event: Event) -> Json:
+    behavior, form = event.behavior, editable_form(event)
+    label = next(filter(None, (getattr(behavior, key, None) for key in ("lexeme", "target", "stance"))), "")
+    return {
         "id": event.id,
         "block": event.block,
         "name": behavior.id,
         "kind": behavior.tag,
-        "label": name,
-        "comment": behavior.comment,
-        "lines": document.lines(event),
+        "label": label,
+        "comment": stamps.without_stamp(behavior).comment,
+        "proposed": stamps.is_untouched(document, event.id),
+        "lines": document.lines(event.id),
         "times": event.times,
-        "hands": [],
+        "moment": anchor(document, event)[1],
+        "manual": isinstance(behavior, Manual),
+        "beat": event.is_beat,
+        "hands": [_hand(hand) for hand in form.hands] if form else [],
+        "object": form and form.object,
+        "picture": form and form.picture,
+        "box": form and form.box,
     }
-    if form := editable_form(event):
-        frame = frames[min(len(frames) - 1, max(0, round(event.times["stroke"] * fps)))]
-        summary |= {"hands": [_hand(hand) for hand in form.hands], "moment": anchor(document, event)[1]}
-        summary |= {"object": form.object, "worldFromPlan": frame.ravel().tolist()}
-    return summary
 
 
 def _hand(hand: Hand) -> Json:
+    grip = hand.grip(hand.strokes[0])
     strokes = [{"points": stroke.points, "smooth": stroke.smooth} for stroke in hand.strokes]
-    return {"side": hand.side, "shape": hand.grip(hand.strokes[0]).shape, "strokes": strokes}
+    return {"side": hand.side, "shape": grip.shape, "palm": grip.palm, "fingers": grip.fingers, "strokes": strokes}

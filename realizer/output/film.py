@@ -29,7 +29,7 @@ class Film:
         self, performance: Performance, size: tuple[int, int], options: VideoOptions, notify: Callable[[str], None]
     ) -> None:
         figure, clip = performance.figure, performance.clip
-        self._clip, self._notify = clip, notify
+        self._clip, self._notify, self._progress = clip, notify, options.progress
         if isinstance(figure, Avatar) and figure.unread_textures:
             notify(f"{figure.file.path}: the video shows PNG, JPEG and WebP textures; {figure.unread_textures} are not")
         slides = find_slides(performance, notify) if options.picture else []
@@ -62,7 +62,9 @@ class Film:
             jobs = (pool.submit(self._job(*job)) for job in zip(indices, cycle(self._renderers)))
             under_way = deque(islice(jobs, THREADS))
             for done, index in enumerate(indices):
-                if done and done % minute == 0:
+                if self._progress:
+                    self._progress(done / len(indices))
+                elif done and done % minute == 0:
                     self._notify(f"video: {done / len(indices):.0%} rendered")
                 image = under_way.popleft().result()
                 under_way.extend(islice(jobs, 1))

@@ -1,6 +1,7 @@
 """How a video looks. Light to import, for the sake of `--help`."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from bml_support.errors import InputError, suggest
 
@@ -21,6 +22,8 @@ class VideoOptions:
     """Show the line that a drawing hand leaves in the air."""
     mask_face: bool = False
     """Show a plain oval in place of the head."""
+    progress: Callable[[float], None] | None = field(default=None, compare=False, repr=False)
+    """Is told the share that has been rendered, before each frame."""
 
     def __post_init__(self) -> None:
         if self.view not in VIEWS:

@@ -15,6 +15,8 @@ from bml_support.models import model_file
 from bml_support.privacy import hub_telemetry_off, import_onnxruntime
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
+KNOWN_VOICES = (DEFAULT_VOICE, "en_US-john-medium", "en_GB-cori-high")
+"""Those that have been run. Any other of Piper's may be named too."""
 
 _NAME = re.compile(r"([a-z]{2,3})_[A-Z]{2}-\w+-(?:x_low|low|medium|high)")
 _NOISE_LENGTH = 100_003

@@ -31,7 +31,7 @@ class SpokenText:
         """These words, with the pauses and the further marks of another account of the same speech."""
         if not self.text:
             return other
-        offset_of = _offset_map(other.text, self.text)
+        offset_of = offset_map(other.text, self.text)
         names = {mark.id for mark in self.marks}
         marks = [*self.marks, *(Mark(m.id, offset_of(m.offset)) for m in other.marks if m.id not in names)]
         pauses = {pause.offset: pause.seconds for pause in self.pauses}
@@ -124,7 +124,7 @@ def _duration(text: str) -> float:
     return read_seconds(text.removesuffix("s"))
 
 
-def _offset_map(source: str, target: str) -> Callable[[int], int]:
+def offset_map(source: str, target: str) -> Callable[[int], int]:
     """From an offset in one text to the start of the matching word in a text that is much the same."""
     if source == target:
         return lambda offset: offset

@@ -13,7 +13,7 @@ export function element(tag, { style, dataset, ...properties } = {}, ...children
 /** Follow the pointer from a pointerdown until it is released. A drag that is cancelled ends with `null`. */
 export function drag(down, move, end = () => {}) {
   const listening = new AbortController();
-  const listen = (type, listener) => addEventListener(type, listener, { signal: listening.signal });
+  const listen = (type, listener) => addEventListener(type, listener, { signal: listening.signal, capture: true });
   const finish = (event) => {
     listening.abort();
     end(event);
@@ -21,11 +21,20 @@ export function drag(down, move, end = () => {}) {
   listen("pointermove", move);
   listen("pointerup", finish);
   listen("pointercancel", () => finish(null));
-  listen("keydown", (event) => event.key === "Escape" && finish(null));
+  listen("keydown", (event) => event.key === "Escape" && (event.stopPropagation(), finish(null)));
   down.stopPropagation();
 }
+
+export const isPrimary = (down) => down.button === 0;
 
 export const hasMoved = (down, event) => Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 3;
 
 export const nearestWord = (words, time) =>
   words.reduce((best, word) => (Math.abs(word.start - time) < Math.abs(best.start - time) ? word : best), words[0]);
+
+/** The arguments by which an edit names a word. */
+export const addressOf = (word) => ({ speech_id: word.speech, offset: word.offset });
+
+export const titled = (name) => (name[0] + name.slice(1).toLowerCase()).replaceAll("_", " ");
+
+export const NEEDS_PLANNER = 'This needs the planner: run pip install ".[planner]", and start the studio again.';

@@ -7,24 +7,26 @@ export class Player {
   seconds = 0;
   playing = false;
   loop = false;
+  #fps = 30;
   #audio = new Audio();
   #sound = null;
   #lastTick = 0;
+  #cue = null;
 
   constructor(onChange) {
     this.onChange = onChange;
   }
 
-  async load({ seconds, sound }) {
-    this.seconds = seconds;
+  async load({ seconds, sound, fps }) {
+    [this.seconds, this.#fps] = [seconds, fps];
     if (this.time > seconds) this.seek(seconds);
     if (sound === this.#sound) return;
     this.#sound = sound;
-    const blob = await (await fetch(sound)).blob();
-    if (sound !== this.#sound) return;
+    const blob = await fetch("sound.wav").then((response) => response.blob(), () => null);
+    if (!blob || sound !== this.#sound) return;
     URL.revokeObjectURL(this.#audio.src);
     this.#audio.src = URL.createObjectURL(blob);
-    this.seek(this.time);
+    this.#sync();
   }
 
   set speed(speed) {
@@ -34,15 +36,24 @@ export class Player {
   toggle() {
     this.playing = !this.playing;
     this.#lastTick = performance.now();
-    this.seek(this.playing && this.time >= this.seconds ? 0 : this.time);
+    this.seek(this.playing ? (this.#cue ?? (this.time < this.seconds ? this.time : 0)) : this.time);
   }
 
   seek(time) {
-    this.time = this.#audio.currentTime = Math.min(Math.max(time, 0), this.seconds);
-    // Without a sound device, or before the sound has come, the motion plays all the same.
-    if (this.playing) this.#audio.play().catch(() => {});
-    else this.#audio.pause();
+    [this.time, this.#cue] = [Math.min(Math.max(time, 0), this.seconds), null];
+    this.#sync();
     this.onChange();
+  }
+
+  /** Show a moment of something, and play from its start. */
+  preview(start, moment) {
+    this.seek(this.playing ? start : moment);
+    if (!this.playing) this.#cue = start;
+  }
+
+  /** By whole frames, or whole seconds' worth of them. */
+  step(count, seconds) {
+    this.seek((Math.round(this.time * this.#fps) + count * (seconds ? Math.round(this.#fps) : 1)) / this.#fps);
   }
 
   tick() {
@@ -55,5 +66,12 @@ export class Player {
     if (this.time < this.seconds) return this.onChange();
     this.playing = this.loop;
     this.seek(this.loop ? 0 : this.seconds);
+  }
+
+  /** Without a sound device, before the sound has come, or after its end, the motion plays all the same. */
+  #sync() {
+    this.#audio.currentTime = this.time;
+    if (this.playing && !(this.time >= this.#audio.duration)) this.#audio.play().catch(() => {});
+    else this.#audio.pause();
   }
 }

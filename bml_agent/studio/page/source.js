@@ -10,17 +10,18 @@ const KINDS = [
 ];
 let shown = [];
 
-export function showSource({ source, problems, broken }, event, onLine) {
+export function showSource({ source, problems, broken, updating }, event, onLine) {
   const [list, lines] = [$("#source ol"), source.trimEnd().split(/\r?\n/)];
-  const rows = updateRows(list, lines);
-  const [first, last] = (!broken && event?.lines) || [0, 0];
+  const [first, last] = (!broken && !updating && event?.lines) || [0, 0];
   const faulty = new Set(problems.map(({ line }) => line));
-  rows.forEach((node, index) => {
+  updateRows(list, lines).forEach((node, index) => {
     node.classList.toggle("selected", first <= index + 1 && index + 1 <= last);
     node.classList.toggle("faulty", faulty.has(index + 1));
     node.onclick = () => getSelection().isCollapsed && onLine(index + 1);
   });
+}
 
+export function showProblems({ problems, broken }, onLine) {
   $("#problems").hidden = !problems.length;
   $("#problems h2").textContent = broken ? "Error" : "Warnings";
   $("#problems div").replaceChildren(...problems.map((problem) => warning(problem, onLine)));
@@ -33,11 +34,14 @@ export function reveal(line) {
 
 /** Lines that have not changed are left in place, which spares the browser laying them out again. */
 function updateRows(list, lines) {
-  lines.forEach((line, index) => {
-    if (index >= shown.length) list.append(row(line));
-    else if (line !== shown[index]) list.children[index].replaceWith(row(line));
-  });
-  while (list.children.length > lines.length) list.lastChild.remove();
+  const common = Math.min(lines.length, shown.length);
+  let [head, tail] = [0, 0];
+  while (head < common && lines[head] === shown[head]) head++;
+  while (head + tail < common && lines.at(-1 - tail) === shown.at(-1 - tail)) tail++;
+  for (const node of [...list.children].slice(head, shown.length - tail)) node.remove();
+  const added = new DocumentFragment();
+  for (const line of lines.slice(head, lines.length - tail)) added.append(row(line));
+  list.insertBefore(added, list.children[head] ?? null);
   shown = lines;
   return [...list.children];
 }
@@ -51,6 +55,6 @@ function row(line) {
 }
 
 function warning({ line, message }, onLine) {
-  const onclick = () => line && (onLine(line), reveal(line));
+  const onclick = () => line && onLine(line);
   return element("button", { onclick }, line && element("b", {}, `Line ${line}`), element("span", {}, message));
 }

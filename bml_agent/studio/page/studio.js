@@ -1,129 +1,219 @@
 // Ties the parts together. The server sends the whole state after every change to the file, whoever made it.
 
-import { $ } from "./dom.js";
+import { Connection, get } from "./connection.js";
+import { $, addressOf } from "./dom.js";
+import { Gallery } from "./gallery.js";
 import { Handles } from "./handles.js";
-import { inspect } from "./inspector.js";
+import { Inspector } from "./inspector.js";
+import { OutputPanel } from "./output.js";
+import { PicturePanel } from "./picture.js";
 import { Player } from "./player.js";
-import { reveal, showSource } from "./source.js";
-import { Stage } from "./stage.js";
+import { reveal, showProblems, showSource } from "./source.js";
 import { Timeline } from "./timeline.js";
+import { View, speechAt } from "./view.js";
+import { Words } from "./words.js";
 
-let state, newest, revision, selected, picked;
-let queue = Promise.resolve();
+let state, selected, picked, tab, word;
+/** A behaviour that an edit has made, which is selected as soon as it plays. */
+let awaited = null;
 let stale = true;
+/** What the page is waiting for, besides edits. */
+const tasks = [];
 const redraw = () => (stale = true);
 const selection = () => state.take?.events.find(({ id }) => id === selected);
-const editSelection = (action, details) => edit(action, { id: selected, ...details });
 
 const player = new Player(redraw);
-const stage = openStage();
-const handles = new Handles($("#handles"), stage, {
-  onPick: (address) => inspect(state, selection(), (picked = address), editSelection),
-  onMove: (address, to) => editSelection("point", { ...address, to }),
+const view = openView();
+const handles = new Handles(view, {
+  onPick: (address) => ((picked = address), openTab("inspector")),
+  onMove: (revision, details) => edit("point", details, revision),
   onChange: redraw,
 });
 const timeline = new Timeline({
   onSeek: (time) => player.seek(time),
-  onSelect: select,
-  onMove: ({ id }, { speech, offset }) => {
+  onSelect: (event) => select(event, "inspector"),
+  onMove: (revision, { id }, to) => {
     [selected, picked] = [id, null];
-    editSelection("word", { speech_id: speech, offset });
+    return edit("word", { id, ...addressOf(to) }, revision);
   },
+  onEdge: (revision, details) => edit("edge", details, revision),
 });
+const inspector = new Inspector(edit);
+const picture = new PicturePanel({ edit, busy });
+const words = new Words({ edit, firstPicture: () => picture.first, onChange: showStatus });
+const gallery = new Gallery({ edit, handles, revision: () => state.take.revision });
+const output = new OutputPanel({ edit, busy });
+const choices = await get("choices");
+const connection = new Connection({ onState: receive, onChange: showStatus });
 
-function openStage() {
+function openView() {
   try {
-    return new Stage($("canvas"), redraw);
+    return new View($("canvas"), { onChange: redraw, onError: (error) => connection.connected && notify(error.message) });
   } catch (error) {
-    announce("The studio needs WebGL. Switch on graphics acceleration in the browser's settings.");
+    notify("The studio needs WebGL. Switch on graphics acceleration in the browser's settings.");
     throw error;
   }
 }
 
-function announce(message) {
-  Object.assign($("#alert"), { textContent: message, hidden: !message });
+/** A notice stays until it is dismissed, or the user begins another edit. */
+function notify(text) {
+  $("#notice span").textContent = text;
+  $("#notice").hidden = !text;
 }
 
-function setStatus(kind, text) {
-  document.body.dataset.status = kind;
-  $("#status").textContent = text;
+/** Resolves to the server's answer, or to nothing if the edit was not made. */
+async function edit(action, details = {}, revision = state.take?.revision) {
+  if (!connection.pending.length) notify("");
+  try {
+    const answer = await connection.edit(revision, action, details);
+    if (answer.notices?.length) notify(answer.notices.join("\n"));
+    if (action === "remove-point") picked = null;
+    if (action === "add-point") picked = { hand: details.hand, stroke: details.stroke, point: details.point + 1 };
+    if (answer.selected) awaited = answer;
+    show();
+    return answer;
+  } catch (error) {
+    notify(`Not saved: ${error.message}.`);
+    show();
+  }
 }
 
-function select(event) {
+async function busy(text, promise) {
+  tasks.push(text);
+  showStatus();
+  const result = await promise.catch((error) => notify(error.message));
+  tasks.splice(tasks.indexOf(text), 1);
+  showStatus();
+  return result;
+}
+
+function select(event, inTab = tab) {
   [selected, picked] = [event?.id, null];
-  show();
+  openTab(inTab);
   if (!event) return;
-  if (!player.playing) player.seek(event.times.strokeEnd ?? event.times.ready ?? event.times.end);
-  if (!state.broken) reveal(event.lines[0]);
+  const { start, stroke, strokeEnd, ready, attackPeak, end } = event.times;
+  player.preview(start, (event.beat ? stroke : strokeEnd) ?? ready ?? attackPeak ?? end);
 }
 
 function selectLine(line) {
   const event = state.take?.events.find(({ lines }) => lines[0] <= line && line <= lines[1]);
-  if (event && event.id !== selected && !state.broken) select(event);
+  if (event && !state.broken) select(event);
 }
 
-/** Edits go one at a time, so that each applies to the revision that the last one made. */
-function edit(action, details = {}) {
-  setStatus("busy", "Saving…");
-  queue = queue.then(() => send(action, details)).catch(disconnected);
-}
-
-async function send(action, details) {
-  const sent = revision;
-  const response = await fetch(action, { method: "POST", body: JSON.stringify({ revision, ...details }) });
-  const reply = await response.text();
-  if (response.ok && revision === sent) revision = reply;
-  if (response.ok && reply !== sent) return; // The new state is on its way.
-  show();
-  if (!response.ok) announce(`Not saved: ${reply}.`);
-}
-
-async function receive(next) {
-  newest = next;
-  if (next.take && next.take.motion !== state?.take?.motion) {
-    // A later save may have replaced this motion; its own state follows.
-    const gltf = await Stage.fetch(next.take).catch((error) => console.warn(error));
-    if (!gltf || next !== newest) return;
-    stage.load(next.take, gltf);
+function openTab(name) {
+  const opened = name !== tab;
+  document.body.dataset.panel = tab = name;
+  for (const button of $("#tabs").children) {
+    button.ariaSelected = button.dataset.tab === name;
+    $(`#${button.dataset.tab}`).hidden = button.dataset.tab !== name;
   }
-  if (next.take) player.load(next.take);
-  [state, revision] = [next, next.revision];
+  if (!state) return;
   show();
-  if (state.broken && state.problems[0].line) reveal(state.problems[0].line);
+  if (opened && name === "source") reveal((state.broken ? state.problems[0].line : selection()?.lines[0]) ?? 1);
+}
+
+function receive(next) {
+  const before = state;
+  state = next;
+  if (before && next.notice && next.notice.revision !== before.notice?.revision) notify(next.notice.text);
+  if (next.take) player.load(next.take);
+  view.show(next);
+  const screens = (each) => String(each?.take?.speeches.map(({ screen }) => screen));
+  if (screens(next) !== screens(before)) view.reframe();
+  const line = next.broken && !next.updating && next.problems[0].line;
+  if (line) (openTab("source"), reveal(line));
+  else show();
 }
 
 function show() {
-  const [event, count] = [selection(), state.problems.length];
+  if (awaited && state.take?.revision >= awaited.revision) {
+    const event = state.take.events.find(({ id }) => id === awaited.selected);
+    awaited = null;
+    if (event) return select(event, "inspector");
+  }
+  const event = selection();
   document.title = `${state.file} · BML Studio`;
   $("#file").textContent = state.file;
-  $("#undo").disabled = !state.undo;
-  $("#redo").disabled = !state.redo;
-  if (state.broken) setStatus("broken", "The plan has an error");
-  else if (count) setStatus("warned", `Saved, with ${count} warning${count > 1 ? "s" : ""}`);
-  else setStatus("good", "Saved");
-  announce(state.broken && state.take ? "The file has an error, so this is its last good version." : "");
   timeline.show(state.take, selected);
-  handles.show(state.broken ? null : event, picked);
-  inspect(state, event, picked, editSelection);
-  showSource(state, event, selectLine);
+  if (!connection.pending.length && !state.updating) handles.show(state.broken ? null : event, picked, state.take?.revision);
+  showProblems(state, (line) => (openTab("source"), selectLine(line), reveal(line)));
+  words.show(state);
+  output.show(state);
+  if (tab === "inspector") inspector.show(state, event, picked, choices.shapes);
+  if (tab === "source") showSource(state, event, selectLine);
+  showAtWord();
+  showStatus();
+  redraw();
 }
 
-function disconnected() {
-  setStatus("broken", "Disconnected");
-  announce("bml-studio has stopped. Start it again, and open the address that it prints.");
+/** The panels that depend on where the playhead is. */
+function showAtWord() {
+  if (!state.take) return;
+  word = wordAt(player.time);
+  const speech = state.take.speeches.find(({ id }) => id === word?.speech) ?? speechAt(state.take, player.time);
+  picture.show(state, speech, word);
+  if (tab === "gallery") gallery.show(state, word, choices.lexemes);
 }
 
+const wordAt = (time) => state.take.words.findLast(({ start }) => start <= time + 0.001) ?? state.take.words[0];
+
+/** It is worked out afresh each time, so it never says more than is known. */
+function status() {
+  const count = state?.problems.length;
+  if (connection.connected === false) return ["broken", "Disconnected"];
+  if (!state?.take && (!state || state.updating)) return ["busy", "Loading the voice and the solver…"];
+  if (connection.pending.some((action) => ["plan", "correct"].includes(action))) return ["busy", "Planning…"];
+  if (connection.pending.length) return ["busy", "Saving…"];
+  if (tasks.length) return ["busy", tasks[0]];
+  if (words.unsaved) return ["warned", "The typed words are not saved yet"];
+  if (state.updating || state.revision < connection.revision) return ["busy", "Updating…"];
+  if (state.broken) return ["broken", "The plan has an error"];
+  if (view.drawn?.split("-")[0] !== String(state.take.number)) return ["busy", "Updating…"];
+  if (state.new) return ["good", "A new plan"];
+  if (count) return ["warned", `Saved, with ${count} warning${count > 1 ? "s" : ""}`];
+  return ["good", "Saved"];
+}
+
+function showStatus() {
+  const [[kind, text], offline] = [status(), connection.connected === false];
+  document.body.dataset.status = kind;
+  if ($("#status").textContent !== text) $("#status").textContent = text;
+  $("#undo").disabled = offline || !state?.undo;
+  $("#redo").disabled = offline || !state?.redo;
+  const outdated = state?.broken && state.take && "The file has an error, so this is its last good version.";
+  const alert = offline ? "bml-studio has stopped. Start it again, and open the address that it prints." : outdated;
+  if (($("#alert").hidden = !alert) === false) $("#alert").textContent = alert;
+}
+
+/** The keys drive the player wherever the focus is, except in what is being typed. */
 function onKey(event) {
-  if (!state || event.target.matches("input[type=number]")) return;
-  const [key, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+  if (!state) return;
+  const [key, command, { target }] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey, event];
   const step = { arrowleft: -1, arrowright: 1 }[key];
-  if (command && (key === "z" || key === "y")) $(key === "y" || event.shiftKey ? "#redo" : "#undo").click();
-  else if (command || event.target.matches("input, select")) return;
+  const typesText = target.matches("textarea, input[type=text]");
+  if (command && (key === "z" || key === "y") && !(typesText && (words.unsaved || target.matches("input")))) {
+    target.blur?.();
+    if (key === "y" || event.shiftKey) edit("redo", {}, state.revision);
+    else edit("undo", {}, state.revision);
+  } else if (typesText || target.matches("input[type=number]")) return;
+  else if (command && key === "d" && selection()) edit("copy", { id: selected });
+  else if (command || event.altKey) return;
   else if (key === " ") player.toggle();
   else if (key === "home") player.seek(0);
-  else if (step && state.take) player.seek(player.time + step / (event.shiftKey ? 1 : state.take.fps));
+  else if (step) player.step(step, event.shiftKey);
+  else if (key === "escape") (handles.takePencil(), select(null));
+  else if (["delete", "backspace"].includes(key) && selection()) edit("delete", { id: selected });
   else return;
   event.preventDefault();
+}
+
+function onDrop(event) {
+  const [file] = event.dataTransfer.files;
+  if (!file) return;
+  event.preventDefault();
+  const isAvatar = /\.(vrm|glb)$/i.test(file.name);
+  openTab(isAvatar ? "output" : "picture");
+  (isAvatar ? output : picture).open(file);
 }
 
 function frame() {
@@ -131,20 +221,31 @@ function frame() {
   player.tick();
   if (!stale || !state) return;
   stale = false;
-  stage.draw(player.time);
+  handles.place();
+  view.draw(player.time, player.playing);
   handles.place();
   timeline.point(player.time);
+  if (state.take && wordAt(player.time) !== word) showAtWord();
   $("#clock").textContent = `${player.time.toFixed(2)} / ${player.seconds.toFixed(2)} s`;
   $("#play").ariaLabel = player.playing ? "Pause" : "Play";
-  Object.assign(document.body.dataset, { revision: state.revision, motion: state.take?.motion });
+  showStatus();
+  if (view.drawn) document.body.dataset.motion = view.drawn;
+  if (document.body.dataset.status !== "busy") document.body.dataset.revision = state.revision;
 }
 
 $("#play").onclick = () => player.toggle();
 $("#loop").onchange = ({ target }) => (player.loop = target.checked);
 $("#speed").onchange = ({ target }) => (player.speed = Number(target.value));
-$("#views").onclick = ({ target }) => target.dataset.view && stage.look(target.dataset.view);
-$("#undo").onclick = () => edit("undo");
-$("#redo").onclick = () => edit("redo");
+$("#views").onclick = ({ target }) => target.dataset.view && view.look(target.dataset.view);
+$("#tabs").onclick = ({ target }) => target.dataset.tab && openTab(target.dataset.tab);
+$("#notice button").onclick = () => notify("");
+$("#undo").onclick = () => edit("undo", {}, state.revision);
+$("#redo").onclick = () => edit("redo", {}, state.revision);
 addEventListener("keydown", onKey);
-Object.assign(new EventSource("state"), { onmessage: ({ data }) => receive(JSON.parse(data)), onerror: disconnected });
+addEventListener("keyup", (event) => event.key === " " && event.target.matches("button, [type=checkbox]") && event.preventDefault());
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", onDrop);
+addEventListener("beforeunload", (event) => (words.unsaved || connection.pending.length) && event.preventDefault());
+output.offer(choices);
+openTab("words");
 frame();

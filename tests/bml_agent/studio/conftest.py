@@ -1,6 +1,8 @@
 import json
+from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw
 
 from bml_agent.studio.session import Session
 from realizer import Realizer
@@ -34,12 +36,13 @@ PLAN = """\
 class Studio:
     """A session on a file, used as the page uses it."""
 
-    def __init__(self, path, realize):
-        self.path, self.session = path, Session(path, realize)
+    def __init__(self, path, realizer):
+        self.path, self.session = path, Session(path)
+        self.session.realizer = realizer
 
     def save(self, content):
         self.path.write_bytes(content.encode() if isinstance(content, str) else content)
-        self.session.refresh()
+        self.session.follow()
         return self
 
     @property
@@ -48,10 +51,19 @@ class Studio:
 
     @property
     def state(self):
-        return json.loads(self.session.next_state(b"", 0))
+        self.session.update()
+        return json.loads(self.session.next_state("", 0))
 
     def edit(self, action, **arguments):
-        self.session.edit(self.state["revision"], action, arguments)
+        return self.session.edit(self.state["revision"], action, arguments)
+
+    def word(self, text):
+        """The arguments that name it in an edit."""
+        word = next(word for word in self.state["take"]["words"] if word["text"] == text)
+        return {"speech_id": word["speech"], "offset": word["offset"]}
+
+    def example(self, number):
+        return self.save(next((Path(__file__).parents[3] / "bml_examples").glob(f"{number:02}_*")).read_bytes())
 
     def event(self, id):
         return next(event for event in self.state["take"]["events"] if event["id"] == id)
@@ -70,4 +82,21 @@ def studio_realizer():
 
 @pytest.fixture
 def studio(studio_realizer, tmp_path):
-    return Studio(tmp_path / "plan.xml", studio_realizer.realize).save(PLAN)
+    (tmp_path / "plan.xml").write_text(PLAN, encoding="utf-8")
+    return Studio(tmp_path / "plan.xml", studio_realizer)
+
+
+@pytest.fixture
+def new_studio(studio_realizer, tmp_path):
+    return Studio(tmp_path / "new.xml", studio_realizer)
+
+
+@pytest.fixture
+def house(tmp_path):
+    """A picture with a red roof within the box 100,40,300,140."""
+    image = Image.new("RGB", (400, 300), "white")
+    ImageDraw.Draw(image).polygon([(200, 40), (300, 140), (100, 140)], fill="firebrick")
+    ImageDraw.Draw(image).rectangle((120, 140, 280, 270), fill="tan")
+    (tmp_path / "photos").mkdir()
+    image.save(path := tmp_path / "photos" / "house.png")
+    return path

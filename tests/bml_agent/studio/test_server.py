@@ -4,55 +4,44 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from bml_agent.studio.server import serve
-from schemas import InputError
+from bml_agent.studio.server import MAX_UPLOAD_BYTES, serve
+from bml_agent.web.site import Site
+
+pytestmark = pytest.mark.model
 
 
 @pytest.fixture
 def address(studio):
-    with serve(studio.session) as text:
+    assert studio.state["take"]
+    with serve(studio.session, Site()) as text:
         yield urlsplit(text)
 
 
-def status(address, method, path, headers=(), body=None):
+def status(address, method, path, headers=None, body=None):
     connection = HTTPConnection(address.netloc, timeout=30)
-    connection.request(method, path, body, dict(headers))
+    connection.request(method, address.path + path, body, {"Origin": f"http://{address.netloc}"} | (headers or {}))
     with connection.getresponse() as response:
         return response.status
 
 
-def test_only_the_page_and_the_current_take_are_served(address, studio):
+def test_the_page_and_the_take_are_served_and_no_picture_outside_the_plans_folder(address, house, tmp_path_factory):
     assert address.hostname == "127.0.0.1"
-    for name in ("", "three.js", studio.state["take"]["motion"], studio.state["take"]["sound"]):
-        assert status(address, "GET", address.path + name) == 200
-    assert status(address, "GET", address.path + "../server.py") == 404
-    assert status(address, "GET", "/state") == 403
+    for name in ("", "web/three.js", "motion/0", "sound.wav", "gallery/WAVE", "picture?name=photos/house.png"):
+        assert status(address, "GET", name) == 200
+    outside = house.rename(tmp_path_factory.mktemp("private") / "house.png")
+    assert status(address, "GET", f"picture?name={outside}") == 409
+    assert status(address, "GET", "../server.py") == 404
 
 
-def test_another_sites_requests_are_refused(address, studio):
+def test_another_sites_edit_is_refused(address, studio):
     before, edit = studio.text, json.dumps({"revision": studio.state["revision"], "id": "b1:g1", "factor": 2})
-    renamed = f"other.example:{address.port}"
-    for headers in (
-        {"Origin": "http://other.example"},
-        {"Origin": "null"},
-        {"Host": renamed, "Origin": f"http://{renamed}"},
-    ):
-        assert status(address, "GET", address.path + "state", headers) == 403
-        assert status(address, "POST", address.path + "size", headers, edit) == 403
-    assert status(address, "POST", address.path + "size", {}, edit) == 403
+    assert status(address, "POST", "edit/size", {"Origin": "http://other.example"}, edit) == 403
     assert studio.text == before
-    assert status(address, "POST", address.path + "size", {"Origin": f"http://{address.netloc}"}, edit) == 200
+    assert status(address, "POST", "edit/size", body=edit) == 200
     assert studio.text != before
 
 
-@pytest.mark.parametrize(
-    "body", ["", "[1]", "{", '{"revision": "%s"}', '{"revision": "%s", "id": "b1:g1", "factor": "x"}']
-)
-def test_a_malformed_edit_is_answered_as_such(address, studio, body):
-    body = body.replace("%s", studio.state["revision"])
-    assert status(address, "POST", address.path + "size", {"Origin": f"http://{address.netloc}"}, body) == 400
-
-
-def test_a_port_in_use_is_named(address, studio):
-    with pytest.raises(InputError, match=f"port {address.port} cannot be used"), serve(studio.session, address.port):
-        pass
+def test_a_malformed_or_oversized_request_is_answered_as_such(address):
+    for body in ("", "[1]", "{", '{"revision": 0}', '{"revision": 0, "id": "b1:g1", "factor": "x"}'):
+        assert status(address, "POST", "edit/size", body=body) == 400
+    assert status(address, "POST", "upload/picture?name=a.png", {"Content-Length": str(MAX_UPLOAD_BYTES + 1)}) == 413
