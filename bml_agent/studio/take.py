@@ -53,6 +53,11 @@ class Take:
             "fps": self.rehearsal.fps,
             "speeches": [_speech(document, id, speech) for id, speech in document.speeches.items()],
             "words": sorted((word for event in events for word in _words(event)), key=lambda word: word["start"]),
+            "dropped": [
+                {"id": id, "lines": document.lines(id)}
+                for id in document.behaviors
+                if id not in document.events and id not in document.speeches
+            ],
             "events": [_event(document, event) for event in events if not event.utterance],
         }
 

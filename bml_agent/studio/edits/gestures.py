@@ -15,7 +15,21 @@ from bml_agent.studio.edits.speech import picture_of
 from bml_agent.studio.patches import ONLY_BY_HAND
 from bml_support.picture import Picture
 from realizer.lexicon import HEAD_LEXEMES
-from schemas import Behavior, Form, Gesture, Hand, Head, InputError, Pointing, Screen, Stroke, SyncRef, file_sha256
+from realizer.schedule import Event
+from schemas import (
+    Behavior,
+    Form,
+    Gesture,
+    Hand,
+    Head,
+    InputError,
+    Pointing,
+    Screen,
+    Speech,
+    Stroke,
+    SyncRef,
+    file_sha256,
+)
 from schemas.form import Vector
 from schemas.pointing import pointing_form
 
@@ -69,26 +83,34 @@ def add_pointing(document: Document, speech_id: str, offset: int, name: str, box
 
 
 def copy(document: Document, id: str) -> Edited:
-    """The copy goes on the first word after the original has ended, or else straight after the original."""
+    """The copy goes on the first later word that has room for it, or else after the last of its kind in the block."""
     event = document.event(id)
     if event.utterance:
         raise InputError("a speech cannot be copied; type its words")
     _, moment = references.anchor(document, event)
+    block = [each for each in document.timeline.events if each.block == event.block]
+    rivals = [event, *(each for each in block if each.form and event.form and not each.is_beat)]
+
+    def has_room(time: float) -> bool:
+        start, relax = (edge + time - moment for edge in (event.start, _relax(event)))
+        return time > moment and all(start >= _relax(rival) or relax <= rival.start for rival in rivals)
+
     later = (
         (spoken.id, word.offset)
-        for spoken in document.timeline.events
-        if spoken.utterance and spoken.block == event.block
+        for spoken in block
+        if spoken.utterance
         for word in spoken.utterance.words
-        if spoken.start + word.start - (moment - event.start) >= event.times.get("relax", event.end)
+        if has_room(spoken.start + word.start)
     )
     if word := next(later, None):
         behavior = references.tied(event, references.mark_at(document, *word), moment)
     else:
-        behavior = references.tied(event, SyncRef(event.behavior.id, "end"), event.start)
+        last = max(rivals, key=lambda rival: rival.end)
+        behavior = references.tied(event, SyncRef(last.behavior.id, "end"), event.start)
     behavior = replace(stamps.without_stamp(behavior), required=False)
     if isinstance(behavior, Pointing) and behavior.form:
         behavior = replace(behavior, target=forms.own_target(document, event.block, behavior.target))
-    new = document.add(event.block, behavior, event.end)
+    new = document.add(event.block, behavior, event.end if word else math.inf)
     if word:  # What it said of its own points, it says of the copy's.
         name = document.behaviors[new].id
         document.behaviors[new] = references.with_references(
@@ -99,12 +121,13 @@ def copy(document: Document, id: str) -> Edited:
 
 def delete(document: Document, id: str) -> Edited:
     """Its gazes and nods go with it, and so do its marks and constraints. What else was timed by it keeps its time."""
-    event = document.event(id)
-    if event.utterance:
-        raise InputError("to delete a speech, delete its words")
-    gone = [id, *(each.id for each in references.companions(document, event) if event.form)]
-    stamps.decline(document, event)
-    remove_behaviors(document, event.block, gone)
+    if isinstance(document.behaviors[id], Speech):
+        raise InputError("a speech can be deleted only in a text editor")
+    gone = [id]
+    if event := document.events.get(id):
+        gone += [each.id for each in references.companions(document, event) if event.form]
+        stamps.decline(document, event)
+    remove_behaviors(document, references.block_of(id), gone)
     return Edited(document)
 
 
@@ -131,6 +154,10 @@ def remove_behaviors(document: Document, block: str, ids: Sequence[str]) -> None
                 raise InputError(ONLY_BY_HAND)
             markup.remove(constraint.start, constraint.end)
     references.drop_unused_marks(document, block, marks)
+
+
+def _relax(event: Event) -> float:
+    return event.times.get("relax", event.end)
 
 
 def _add(document: Document, speech_id: str, offset: int, behavior: Behavior) -> Edited:

@@ -21,10 +21,16 @@ export function showSource({ source, problems, broken, updating }, event, onLine
   });
 }
 
-export function showProblems({ problems, broken }, onLine) {
+/** A behaviour that does not play has no bar, so it is deleted from its warning. */
+export function showProblems({ problems, broken, take }, onLine, onDelete) {
   $("#problems").hidden = !problems.length;
   $("#problems h2").textContent = broken ? "Error" : "Warnings";
-  $("#problems div").replaceChildren(...problems.map((problem) => warning(problem, onLine)));
+  const rows = problems.map((problem) => {
+    const dropped = !broken && take.dropped.find(({ lines }) => lines[0] <= problem.line && problem.line <= lines[1]);
+    const remove = dropped && element("button", { className: "remove", onclick: () => onDelete(dropped.id) }, "Delete");
+    return element("p", {}, warning(problem, onLine), remove);
+  });
+  $("#problems div").replaceChildren(...rows);
 }
 
 export function reveal(line) {

@@ -16,10 +16,9 @@ import { Words } from "./words.js";
 let state, selected, picked, tab, word;
 /** A behaviour that an edit has made, which is selected as soon as it plays. */
 let awaited = null;
-let stale = true;
+let stale = false;
 /** What the page is waiting for, besides edits. */
 const tasks = [];
-const redraw = () => (stale = true);
 const selection = () => state.take?.events.find(({ id }) => id === selected);
 
 const player = new Player(redraw);
@@ -44,7 +43,7 @@ const words = new Words({ edit, firstPicture: () => picture.first, onChange: sho
 const gallery = new Gallery({ edit, handles, revision: () => state.take.revision });
 const output = new OutputPanel({ edit, busy });
 const choices = await get("choices");
-const connection = new Connection({ onState: receive, onChange: showStatus });
+const connection = new Connection({ onState: receive, onChange: () => (showStatus(), redraw()) });
 
 function openView() {
   try {
@@ -83,7 +82,7 @@ async function busy(text, promise) {
   showStatus();
   const result = await promise.catch((error) => notify(error.message));
   tasks.splice(tasks.indexOf(text), 1);
-  showStatus();
+  redraw();
   return result;
 }
 
@@ -136,7 +135,8 @@ function show() {
   $("#file").textContent = state.file;
   timeline.show(state.take, selected);
   if (!connection.pending.length && !state.updating) handles.show(state.broken ? null : event, picked, state.take?.revision);
-  showProblems(state, (line) => (openTab("source"), selectLine(line), reveal(line)));
+  const goToLine = (line) => (openTab("source"), selectLine(line), reveal(line));
+  showProblems(state, goToLine, (id) => edit("delete", { id }));
   words.show(state);
   output.show(state);
   if (tab === "inspector") inspector.show(state, event, picked, choices.shapes);
@@ -216,11 +216,16 @@ function onDrop(event) {
   (isAvatar ? output : picture).open(file);
 }
 
+/** Nothing is drawn while nothing changes. */
+function redraw() {
+  if (!stale) requestAnimationFrame(frame);
+  stale = true;
+}
+
 function frame() {
-  requestAnimationFrame(frame);
-  player.tick();
-  if (!stale || !state) return;
   stale = false;
+  if (!state) return;
+  player.tick();
   handles.place();
   view.draw(player.time, player.playing);
   handles.place();
@@ -248,4 +253,3 @@ addEventListener("drop", onDrop);
 addEventListener("beforeunload", (event) => (words.unsaved || connection.pending.length) && event.preventDefault());
 output.offer(choices);
 openTab("words");
-frame();

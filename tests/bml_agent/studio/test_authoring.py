@@ -194,3 +194,18 @@ def test_outputs_take_a_free_name(studio):
     assert saver.save(".wav") == saver.save(".wav") == [f"Saved {studio.path.with_name('plan.2.wav')}"]
     assert studio.path.with_suffix(".wav").read_text() == "my recording"
     assert "plan-asap" in saver.save("asap")[0] and list(studio.path.with_name("plan-asap").iterdir())
+
+
+def test_a_copy_passes_over_words_whose_hands_are_busy(studio):
+    studio.move("b1:g1", "café")
+    copy = studio.edit("copy", id="b1:g1")["selected"]
+    assert {event["id"] for event in studio.state["take"]["events"]} == {"b1:g1", "b1:g2", copy}
+
+
+def test_a_gesture_that_does_not_play_can_be_deleted(studio, bml):
+    studio.save(
+        bml.block('<gesture id="a" lexeme="WAVE"/>\n<gesture id="b" lexeme="NO_SUCH_THING_AT_ALL" start="x:y"/>')
+    )
+    assert studio.state["take"]["dropped"] == [{"id": "b:b", "lines": [2, 2]}]
+    studio.edit("delete", id="b:b")
+    assert (studio.state["problems"], "NO_SUCH" in studio.text) == ([], False)

@@ -15,6 +15,8 @@ pytestmark = pytest.mark.model
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 PATIENCE_MS = 120_000
+WINDOW = {"viewport": {"width": 900, "height": 600}, "device_scale_factor": 0.5}
+"""Few pixels, since they are drawn without a GPU."""
 DROP = """async ([name, content]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name));
@@ -35,7 +37,7 @@ def browser():
 def open_page(browser):
     """At the end, the page must have raised no error and asked no other host."""
     faults = []
-    with ExitStack() as server, browser.new_context(viewport={"width": 900, "height": 600}) as context:
+    with ExitStack() as server, browser.new_context(**WINDOW) as context:
 
         def open_page(studio):
             address = server.enter_context(serve(studio.session, Site()))
@@ -127,8 +129,9 @@ def test_points_are_dragged_typed_added_and_removed(page, studio):
     assert studio.text == original.replace("-30,-15,42", "-35,-5,42")
 
     page.locator("#x").select_text()
-    page.keyboard.type("-20\t5\t34\n")
-    expect(page.locator("#z")).to_have_value("34")
+    for number, key in (("-20", "Tab"), ("5", "Tab"), ("34", "Enter")):
+        page.keyboard.type(number)
+        page.keyboard.press(key)
     expect(page.locator("body")).to_have_attribute("data-revision", "4")
     assert studio.text == original.replace("-30,-15,42", "-20,5,34")
     after(page, lambda: page.keyboard.press("Control+z"))
