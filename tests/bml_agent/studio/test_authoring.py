@@ -203,9 +203,7 @@ def test_a_copy_passes_over_words_whose_hands_are_busy(studio):
 
 
 def test_a_gesture_that_does_not_play_can_be_deleted(studio, bml):
-    studio.save(
-        bml.block('<gesture id="a" lexeme="WAVE"/>\n<gesture id="b" lexeme="NO_SUCH_THING_AT_ALL" start="x:y"/>')
-    )
+    studio.save(bml.block('<gesture id="a" lexeme="WAVE"/>\n<gesture id="b" lexeme="NO_SUCH" start="x:y"/>'))
     assert studio.state["take"]["dropped"] == [{"id": "b:b", "lines": [2, 2]}]
     studio.edit("delete", id="b:b")
     assert (studio.state["problems"], "NO_SUCH" in studio.text) == ([], False)
