@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bml_support.files import replacing
-from planner.readers.tagger.encoder import Span, Vectors, load_encoder
+from planner.readers.tagger.encoder import Span, Vectors, encode, load_encoder
 from planner.readers.tags import TaggedWord
 
 HEAD = Path(__file__).with_name("head.npz")
@@ -72,12 +72,13 @@ class Head:
 
 class Tagger:
     def __init__(self) -> None:
-        self._encoder, self._head = load_encoder(), Head.from_file(HEAD)
+        load_encoder()
+        self._head = Head.from_file(HEAD)
 
     def tag(self, sentence: str) -> list[TaggedWord]:
         """In the order of the text."""
         words = words_in(sentence)
-        return self._head.tagged(self._encoder.encode(sentence, words), words) if words else []
+        return self._head.tagged(encode(sentence, words), words) if words else []
 
 
 @cache

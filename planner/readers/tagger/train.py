@@ -17,7 +17,7 @@ from bml_support.cache import cached
 from bml_support.command import Command
 from bml_support.errors import InputError, suggest
 from bml_support.text import read_text
-from planner.readers.tagger.encoder import Vectors, encoder_identity, load_encoder
+from planner.readers.tagger.encoder import Vectors, encode, encoder_identity
 from planner.readers.tagger.tagger import HEAD, Head, words_in
 from planner.readers.tags import TAGS
 
@@ -65,10 +65,10 @@ def _example(line: str) -> Example:
 
 
 def _vectors(sentence: str) -> Vectors:
-    def encode() -> dict[str, np.ndarray]:
-        return {"words": load_encoder().encode(sentence, words_in(sentence)).astype(np.float16)}
+    def compute() -> dict[str, np.ndarray]:
+        return {"words": encode(sentence, words_in(sentence)).astype(np.float16)}
 
-    return cached(("tagger", encoder_identity(), sentence), encode)["words"].astype(np.float32)
+    return cached(("tagger", encoder_identity(), sentence), compute)["words"].astype(np.float32)
 
 
 def train(examples: list[Example]) -> Head:

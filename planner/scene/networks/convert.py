@@ -15,7 +15,7 @@ from torch.nn.functional import linear, normalize
 from transformers.models.llama import modeling_llama as llama
 
 from planner.scene.networks.quantize import quantize
-from planner.scene.networks.sessions import SAM_EDGE
+from planner.scene.networks.sessions import SAM_EDGE, TAGGER_LAYERS
 from planner.scene.networks.words import PHRASINGS, save_everyday_embeddings
 
 _OPSET = 20
@@ -155,6 +155,22 @@ def convert_smolvlm(source: Path, folder: Path) -> None:
     tokenizer.save(str(folder / "tokenizer.json"))
 
 
+def convert_tagger(source: Path, folder: Path) -> None:
+    """RoBERTa's lower layers. Those above the last that is read are left out."""
+    model = _load(transformers.RobertaModel, source, num_hidden_layers=max(TAGGER_LAYERS), add_pooling_layer=False)
+
+    def vectors(tokens: Tensor) -> Tensor:
+        states = [model.embeddings(tokens)]
+        for layer in model.encoder.layer:
+            states.append(layer(states[-1]))
+        return torch.cat([states[number][0] for number in TAGGER_LAYERS], dim=-1)
+
+    _export(folder / "text.onnx", model, vectors, {"tokens": torch.arange(3, 9)[None]}, {"tokens": [1]}, "/")
+    tokenizer = tokenizers.Tokenizer.from_file(str(source / "tokenizer.json"))
+    tokenizer.enable_truncation(model.config.max_position_embeddings - 2)  # Its positions are counted from 2.
+    tokenizer.save(str(folder / "tokenizer.json"))
+
+
 class _Graph(torch.nn.Module):
     """A function, with the model whose weights it uses."""
 
@@ -202,6 +218,7 @@ CONVERTERS = {
     "siglip": convert_siglip,
     "sam": convert_sam,
     "smolvlm": convert_smolvlm,
+    "tagger": convert_tagger,
 }
 
 if __name__ == "__main__":

@@ -26,11 +26,14 @@ IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 """The mean colour and its deviation, as most vision models expect them."""
 SAM_EDGE = 512
 """Half of what SAM was trained at: a fifth of the time, for masks that are nearly as good."""
+TAGGER_LAYERS = (2, 6, 10)
+"""Those of RoBERTa's layers whose outputs make up a word's vector."""
 
 _TOKENIZER_FILES = {
     "owl": ("tokenizer_config.json", "vocab.json", "merges.txt"),
     "siglip": ("tokenizer.json",),
     "smolvlm": ("tokenizer.json",),
+    "tagger": ("tokenizer.json",),
 }
 _PROGRESS_SECONDS = 10
 _loading = RLock()

@@ -8,15 +8,16 @@ import pytest
 from bml_support.models import load_model
 from planner.kinds import KINDS
 from planner.readers.tagger import load_tagger
-from planner.readers.tagger.encoder import LAYERS, load_encoder
+from planner.readers.tagger.encoder import encode
 from planner.readers.tagger.tagger import HEAD, Head, words_in
 from planner.readers.tagger.train import read_examples
 from planner.readers.tags import TAGS
+from planner.scene.networks.sessions import TAGGER_LAYERS
 from schemas import InputError
 
 
 @pytest.mark.model
-def test_the_graph_gives_the_vectors_that_transformers_gives():
+def test_the_graph_of_8_bits_gives_nearly_the_vectors_that_transformers_gives():
     import torch
     import transformers
 
@@ -26,10 +27,11 @@ def test_the_graph_gives_the_vectors_that_transformers_gives():
     text = "The tower leans precariously"
     with torch.inference_mode():
         states = model(**tokenizer(f" {text}", return_tensors="pt"), output_hidden_states=True).hidden_states
-    pieces = np.hstack([states[layer][0].numpy() for layer in LAYERS])[1:-1]
+    pieces = np.hstack([states[layer][0].numpy() for layer in TAGGER_LAYERS])[1:-1]
     assert len(pieces) > 4, "the last word has several pieces"
     expected = np.vstack([pieces[:3], pieces[3:].mean(axis=0)])
-    assert load_encoder().encode(text, words_in(text)) == pytest.approx(expected, abs=1e-3)
+    error = np.linalg.norm(encode(text, words_in(text)) - expected)
+    assert error < 0.15 * np.linalg.norm(expected - expected.mean(axis=0)), "much less than the words differ"
 
 
 @pytest.mark.model
