@@ -22,7 +22,8 @@ class SparingChooser(Chooser):
         chosen = list(self._demanded())
         room = min(max(round(len(self.said.words) / _WORDS_A_GESTURE), 1), len(_LEAST_STRENGTHS))
         stated = [idea for idea in self.ideas if idea.told is Told.STATED]
-        for idea in sorted(stated, key=lambda idea: -idea.strength * KINDS[idea.kind].priority):
+        stated.sort(key=lambda idea: -idea.strength * KINDS[idea.kind].priority)
+        for idea in (*stated, *filter(self._points_nowhere, self.ideas)):
             if len(chosen) < room and idea.strength >= _LEAST_STRENGTHS[len(chosen)]:
                 chosen += self._stated(idea, chosen)
         if not chosen:
@@ -34,8 +35,13 @@ class SparingChooser(Chooser):
         for idea in self.ideas:
             if idea.told is Told.STATED or (idea.told is Told.NAMED and idea.strength < _LEAST_STRENGTHS[0]):
                 continue
-            if intent := self.intent(idea, self.manner, Need.ESSENTIAL):
+            if not self._points_nowhere(idea) and (intent := self.intent(idea, self.manner, Need.ESSENTIAL)):
                 yield self._carrying(intent)
+
+    def _points_nowhere(self, idea: Idea) -> bool:
+        """Without a picture, a spoken "there" is only an open hand, which gives way to "turn left"."""
+        is_spoken = idea.end > idea.start
+        return is_spoken and not self.grounder and (idea.kind, idea.told, idea.value) == (POSITION, Told.WITHHELD, None)
 
     def _stated(self, idea: Idea, chosen: list[Intent]) -> list[Intent]:
         if any(_covers(intent, idea) for intent in chosen) or self._is_repeat(idea):

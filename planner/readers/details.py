@@ -9,12 +9,12 @@ from planner.ideas import ARRANGEMENT, COUNT, EMBLEM, PATH, POSITION, RELATION, 
 from planner.language.nouns import singular
 from planner.readers.deixis import find_fixed, frame_of
 from planner.readers.lengths import lengths, number
-from planner.readers.syntax import words_of
+from planner.readers.syntax import subject_of, words_of
 from planner.readers.tags import TAGS, TaggedWord
 from planner.readers.vocabulary import ENDS, by_word, word_set
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Doc, Span, Token
 
 _NAMED_SHAPES = by_word(
     ball="ball balls sphere spheres spherical globe globular orb plump bulbous chubby tubby",
@@ -58,6 +58,8 @@ _LAYERS = word_set(
     "layer slice slices mattress ice snow crust book steak sole soles top slab cushion lid coat carpet rug floor base"
 )
 _FURNITURE = word_set("shelf shelves wardrobe cupboard drawer drawers cabinet desk room stage cave seat sofa counter")
+_UPRIGHT = word_set("neck leg stem stalk trunk pole mast chimney spire ladder curtain dress skirt coat gown boot")
+"""Their length is a height."""
 _LOW_ENDS = word_set("base bottom foot feet hem ankle cuff roots down downward downwards")
 _INTENSIFIERS = word_set("very really so extremely incredibly")
 _MEASURE_GAP = 16
@@ -99,6 +101,8 @@ def _size(idea: Idea, tag: str, words: "Span") -> Idea:
         idea = replace(idea, axis="layer", value="small")
     if idea.axis == "deep" and nouns & _FURNITURE:
         idea = replace(idea, axis="far")
+    if idea.axis == "long" and singular((_described(words) or words[0]).lower_) in _UPRIGHT:
+        idea = replace(idea, axis="tall")
     if words.start and words[0].nbor(-1).lower_ in _INTENSIFIERS and idea.axis != "layer":
         idea = replace(
             idea, value={"large": "huge", "small": "small" if idea.axis else "tiny"}.get(str(idea.value), idea.value)
@@ -115,6 +119,11 @@ def _size(idea: Idea, tag: str, words: "Span") -> Idea:
     return idea
 
 
+def _described(adjective: "Span") -> "Token | None":
+    """The neck of "a long neck" and of "its neck is long"."""
+    return adjective.root.head if adjective.root.dep_ == "amod" else subject_of(adjective.root)
+
+
 def _shape(idea: Idea, tag: str, words: "Span") -> Idea:
     name = _looked_up(_NAMED_SHAPES, words) or idea.value
     likeness = singular(re.split(r"\W", words.text.lower())[0]) if tag == "figure" and not name else None
@@ -123,6 +132,8 @@ def _shape(idea: Idea, tag: str, words: "Span") -> Idea:
 
 def _arrangement(idea: Idea, tag: str, words: "Span") -> Idea:
     value = _looked_up(_NAMED_ARRANGEMENTS, words) if tag != "row" else None
+    if value == "pile" and {"high", "top"} & {word.lower_ for word in words.doc[words.end : words.end + 3]}:
+        value = "stack"  # "Piled three high" is tidier than a heap.
     before = words.doc[max(words.start - 3, 0) : words.start]
     counts = [round(number(word.text)) for word in before if word.like_num]
     if counts and counts[0] > 1 and (tag == "rows" or words.text.lower() in ("rows", "lines", "columns", "stacks")):

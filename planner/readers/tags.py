@@ -61,7 +61,7 @@ TAGS = {
     "spiral": Tag(PATH, "spiral", "spirals or coils"),
     "ahead": Tag(PATH, "ahead", "goes straight on, or into the distance"),
     "back": Tag(PATH, "back", "comes back, or towards the speaker"),
-    "turn": Tag(PATH, None, 'the "left" or "right" of a turn'),
+    "turn": Tag(PATH, None, 'the "left" or "right" to which something turns, moves or faces'),
     "apart": Tag(PATH, "apart", "spreads, splits or opens"),
     "together": Tag(PATH, "together", "meets, merges or is squeezed"),
     "swing": Tag(PATH, "swinging", "moves to and fro"),
