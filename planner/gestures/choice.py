@@ -94,7 +94,8 @@ class Chooser(ABC):
 
     def _is_shared(self, idea: Idea) -> bool:
         """The first of a list speaks for how all are arranged."""
-        return KINDS[idea.kind].collective and any(idea.subject in one.partners for one in self.said.sentence.phrases)
+        alike = (one.subject for one in self.said.sentence.ideas if one.subject and one.kind == idea.kind)
+        return KINDS[idea.kind].collective and any(idea.subject in first.partners for first in alike)
 
     def _is_shown_as_named(self, idea: Idea, phrase: Phrase) -> bool:
         """In "the cup and the plate are here", only the last of the list waits for "here"."""

@@ -9,10 +9,10 @@ from planner.gestures.intent import Intent, Need
 from planner.ideas import POSITION, PRESENT, Idea, Phrase, Told
 from planner.kinds import KINDS
 
-_LEAST_STRENGTHS = (0.55, 0.8, 0.95)
+_LEAST_STRENGTHS = (0.5, 0.65, 0.9)
 """What an idea needs to get its sentence's first, second and third gesture."""
 _WORDS_A_GESTURE = 6
-"""A sentence has one gesture for so many words, besides those that its words demand."""
+"""A sentence depicts one thing for so many words. Gestures of conversation are counted apart."""
 _RECENT_SENTENCES = 3
 _IMPORTANCE = {Need.OPTIONAL: 0.4, Need.STATED: 0.6, Need.ESSENTIAL: 0.9}
 
@@ -20,11 +20,12 @@ _IMPORTANCE = {Need.OPTIONAL: 0.4, Need.STATED: 0.6, Need.ESSENTIAL: 0.9}
 class SparingChooser(Chooser):
     def choose(self, described_later: Collection[Phrase]) -> list[Intent]:
         chosen = list(self._demanded())
-        room = min(max(round(len(self.said.words) / _WORDS_A_GESTURE), 1), len(_LEAST_STRENGTHS))
+        room = max(round(len(self.said.words) / _WORDS_A_GESTURE), 1)
         stated = [idea for idea in self.ideas if idea.told is Told.STATED]
         stated.sort(key=lambda idea: -idea.strength * KINDS[idea.kind].priority)
         for idea in (*stated, *filter(self._points_nowhere, self.ideas)):
-            if len(chosen) < room and idea.strength >= _LEAST_STRENGTHS[len(chosen)]:
+            alike = sum(intent.kind.conversational == KINDS[idea.kind].conversational for intent in chosen)
+            if alike < room and len(chosen) < len(_LEAST_STRENGTHS) and idea.strength >= _LEAST_STRENGTHS[len(chosen)]:
                 chosen += self._stated(idea, chosen)
         if not chosen:
             chosen += self._topic(described_later)

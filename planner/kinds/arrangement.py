@@ -11,6 +11,9 @@ def _depict(idea: Idea, found: Referents) -> Depict | None:
     things = found.things
     if idea.value in ("rows", "columns"):
         return labelled(things, partial(forms.ranks, things, idea.value == "columns", idea.count))
+    if idea.value in forms.SHAPES and idea.value not in forms.ARRANGEMENTS:  # "The geese form a V."
+        drawn = partial(forms.named_shape, str(idea.value))
+        return partial(forms.arrangement, things) if len(things) > 2 else labelled(things, drawn)
     pictured = idea.told is not Told.STATED or idea.value is None
     if pictured and len(things) > 1 and idea.value not in ("pile", "stack"):  # The centres of a pile look scattered.
         return partial(forms.arrangement, things)

@@ -39,4 +39,4 @@ def _depict(idea: Idea, found: Referents) -> Depict:
     return made
 
 
-KIND = Kind(name=EMBLEM, depict=_depict, values=tuple(EMBLEMS), priority=0.9, conversational=True)
+KIND = Kind(name=EMBLEM, depict=_depict, values=tuple(EMBLEMS), priority=0.8, conversational=True)

@@ -47,8 +47,10 @@ class BuiltinReader:
             tagger = load_tagger()
         tagged = tagger.tag(sentence)
         first = re.search(r"\w+", sentence)
-        if first and "?" in sentence[-3:] and all(word.tag != "ask" and word.start > first.start() for word in tagged):
-            tagged.insert(0, TaggedWord("ask", first.start(), first.end(), _ANY_QUESTION))
+        sure = [word for word in tagged if word.certainty >= _ANY_QUESTION]
+        if first and "?" in sentence[-3:] and all(word.tag != "ask" and word.start > first.start() for word in sure):
+            others = (word for word in tagged if word.tag != "ask" and word.start > first.start())
+            return [TaggedWord("ask", first.start(), first.end(), _ANY_QUESTION), *others]
         return tagged
 
     def _sentence(self, start: int, text: str, earlier: Sequence[Sentence], labels: Container[str]) -> Sentence:

@@ -114,6 +114,7 @@ class Lookup:
 def find_mentions(doc: "Doc", ideas: list[Idea], labels: Container[str]) -> list[Mention]:
     """`labels` are things whatever the dictionary says: the user has annotated them."""
     idea_at = {token.i: idea for idea in ideas if idea.kind in _DESCRIBING for token in words_of(idea, doc)}
+    idea_at = {index: idea for index, idea in idea_at.items() if not _names_a_part(doc[index], idea)}
     mentions = []
     for token in doc:
         if token.i in idea_at:
@@ -124,6 +125,13 @@ def find_mentions(doc: "Doc", ideas: list[Idea], labels: Container[str]) -> list
             span = doc[_first_word(token, idea_at) : token.i + 1]
             mentions.append(as_mention(span, _reference_of(span, labels), labels))
     return mentions
+
+
+def _names_a_part(token: "Token", idea: Idea) -> bool:
+    """The dome of "the church has a dome" is a shape, but not the church's."""
+    is_had = (token.dep_, token.head.lemma_) in (("dobj", "have"), ("pobj", "with"))
+    is_shape = idea.kind == SHAPE and idea.told is Told.STATED and token.idx == idea.start
+    return is_shape and is_had and token.pos_ == "NOUN" and is_concrete(singular(token.lower_))
 
 
 def _is_pronoun(token: "Token") -> bool:

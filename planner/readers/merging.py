@@ -34,7 +34,7 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Idea]:
         if idea.kind == ARRANGEMENT and idea.told is Told.STATED and not several:
             idea = _for_one_thing(idea, doc)
         if idea.kind == SHAPE and several and _is_formed(idea, doc):
-            idea = replace(idea, kind=ARRANGEMENT, value="ring" if idea.value == "circle" else None)
+            idea = replace(idea, kind=ARRANGEMENT, value="ring" if idea.value == "circle" else idea.value)
         if idea.kind is None:
             earlier = next((other for other in reversed([*asked, *ideas]) if _is_taken_up(other, idea, doc)), None)
             together = several and _is_about_all(idea, phrase, doc)
@@ -58,7 +58,9 @@ def _for_one_thing(idea: Idea, doc: "Doc") -> Idea:
 
 
 def _is_formed(idea: Idea, doc: "Doc") -> bool:
-    """Birds that "form a triangle" or stand "in a square" are not shaped so themselves."""
+    """Birds that "form a triangle" or stand "in a square", and "a circle of stones", are not shaped so themselves."""
+    if idea.value == "circle" and doc.text.startswith(" of ", idea.end):
+        return True
     words = doc.text[max(idea.start - 24, 0) : idea.end].lower()
     return idea.value is not None and bool(re.search(r"\b(?:forms?|forming|makes?|in) an? (?:[a-z]+ ){0,2}\w+$", words))
 

@@ -44,7 +44,8 @@ def _weighed(idea: Idea, phrase: Phrase) -> Idea:
     """A place keeps its strength: "the tower on the left" needs its gesture as much as "it is on the left"."""
     if not idea.attributive or idea.kind not in (SHAPE, SIZE, RELATION):
         return idea
-    return replace(idea, strength=idea.strength * IN_PASSING ** (1 + phrase.background))
+    is_bland = idea.value in ("small", "large") and idea.axis is None  # "a small patch of grass"
+    return replace(idea, strength=idea.strength * IN_PASSING ** (1 + phrase.background + 2 * is_bland))
 
 
 def _numbered_places(ideas: list[Idea], phrase: Phrase) -> list[Idea]:

@@ -27,7 +27,11 @@ _ROWS = {
     "middle": "middle|cent(?:er|re|ral)",
 }
 _COLUMNS = {"left": "left(?:[- ]?most)?", "right": "right(?:[- ]?most)?"}
-_CORNERS = {f"{row} {side}": f"(?:{words})[- ]{side}" for row, words in _ROWS.items() for side in _COLUMNS}
+_CORNERS = {
+    f"{row} {side}": f"(?:{words})[- ]{side}|{side}[- ](?:{words})(?= corner)"
+    for row, words in _ROWS.items()
+    for side in _COLUMNS
+}
 PLACES = _ROWS | _COLUMNS | _CORNERS
 ENDS: tuple[Literal["top", "bottom"], ...] = ("top", "bottom")
 """Parts that no detector knows, but that any thing has."""

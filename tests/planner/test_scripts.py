@@ -1,5 +1,6 @@
 """Text without a picture, with several, and with the author's directions."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from PIL import Image
 from planner import Planner
 from planner.cli import main
 from planner.kinds.emblem import EMBLEMS
+from planner.text import Utterance
 from realizer.check import check_plan
 from realizer.lexicon import Lexicon
 from realizer.lexicon.faces import FACE_LEXEMES
@@ -92,6 +94,13 @@ def test_still_stops_beats_too_and_beats_alone_follow_no_other_direction(talk):
 def test_a_misspelt_direction_and_a_missing_thing_are_reported(talk):
     talk().say("{wavve} Hello. {point: dog} There.")
     assert ["did you mean {wave}" in talk.notices[0], '"dog" was not found' in talk.notices[1]] == [True, True]
+
+
+def test_every_direction_in_the_manual_is_one():
+    manual = (Path(__file__).parents[2] / "docs/scripts.md").read_text("utf-8")
+    directions = set(re.findall(r"{[^{}]+}", manual)) - {"{wvae}"}
+    assert len(directions) > 30
+    assert all(Utterance.from_text(f"{one} Look.").text == "Look." for one in directions)
 
 
 def test_a_direction_alone_is_a_block_without_speech(talk):

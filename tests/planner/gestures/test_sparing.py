@@ -36,6 +36,13 @@ def speaker():
         ("The goat track winds through the olive groves.", "wind"),
         ("The viaduct spans the whole valley.", "across"),
         ("Turn left after the chapel.", "left"),
+        ("Turn left there.", "left"),
+        ("The heron is facing to the right.", "right"),
+        ("The heron has a long neck.", "tall"),
+        ("The crates are piled four high.", "stack"),
+        ("The desk has pens and papers scattered across it.", "scatter"),
+        ("The bent saplings form an arch.", "curve"),
+        ("We come to a circle of old stones.", "ring"),
         ("The stones get smaller and smaller.", "series"),
         ("The lamp stands on top of the piano.", "on"),
         ("The key is kept inside the clock.", "in"),
@@ -76,6 +83,18 @@ def test_a_person_is_measured_only_where_the_words_ask_for_that(speaker):
 def test_what_is_not_found_is_shown_on_no_box(talk):
     (gesture,) = (one for one in talk().say("The chimney tapers to a point.").behaviors if getattr(one, "form", None))
     assert ("taper" in readings(gesture.form), gesture.form.box, gesture.form.object) == (True, None, None)
+
+
+def test_a_greeting_leaves_room_for_a_depiction(speaker):
+    greeting, size = looks(speaker.say("Hello everybody, so Jupiter is really huge."))
+    assert ("greet" in greeting, "big" in size) == (True, True)
+
+
+def test_a_shape_that_a_thing_has_as_a_part_is_not_its_own(speaker):
+    (drawing, *_) = (
+        one for one in speaker.say("The church has a round red dome.").behaviors if getattr(one, "form", 0)
+    )
+    assert drawing.comment.startswith('"a round red dome"')
 
 
 def test_a_conversational_gesture_is_not_made_twice_running(speaker):
