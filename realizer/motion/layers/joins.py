@@ -17,7 +17,7 @@ _LEAST_SECONDS, LONGEST_SECONDS = 0.5, 3.0
 _QUICK_SECONDS = 0.25
 """For what is left of the difference once the gestures have been solved from the handed-over pose."""
 _FACE_SECONDS = 0.1
-_BRAKING_SECONDS = 0.3
+_BRAKING_SECONDS = 0.15
 """A moving limb loses the velocity that was handed over within this time."""
 _LOOP_SECONDS = 1.5
 _TOP_SPEED = 0.8
@@ -46,9 +46,8 @@ def join_body(clip: Clip, context: Context) -> None:
     assert clip.standpoint is not None and before.standpoint is not None
     whole_turns = np.round((before.standpoint[-1, 3] - clip.standpoint[0, 3]) / math.tau) * math.tau
     _join_values(clip.standpoint, before.standpoint - (0, 0, 0, whole_turns), seconds_for(roles.head))
-    under_way = list(filter(context.is_solved, context.handover.events))
     for side, joints in arms.items():
-        if not any(side in event.sides and event.envelope[0] < 0 for event in under_way):
+        if not _is_under_way(context, side):
             _join_joints(clip, before, joints, seconds_for(roles.sides[side].wrist))
     _join_joints(clip, before, face, _FACE_SECONDS)
     _join_face(clip, before, _FACE_SECONDS)
@@ -62,9 +61,11 @@ def seconds_to_rest(context: Context) -> float:
 
 
 def join_arms(clip: Clip, context: Context) -> None:
+    """A new gesture is solved from a standstill, so an arm that was cut off needs longer to lose its old velocity."""
     if (before := context.handover.frames) is not None:
-        arms = (index for side in context.roles.sides.values() for index in (*side.arm, *side.hand))
-        _join_joints(clip, before, arms, _QUICK_SECONDS)
+        for side, joints in context.roles.sides.items():
+            seconds = _QUICK_SECONDS if _is_under_way(context, side) else _LEAST_SECONDS
+            _join_joints(clip, before, (*joints.arm, *joints.hand), seconds)
 
 
 def close_loop(clip: Clip, context: Context) -> None:
@@ -77,6 +78,12 @@ def close_loop(clip: Clip, context: Context) -> None:
     _join_joints(backwards, start, range(clip.poses.shape[1]), _LOOP_SECONDS)
     _join_values(backwards.trans, start.trans, _LOOP_SECONDS)
     _join_face(backwards, start, _LOOP_SECONDS)
+
+
+def _is_under_way(context: Context, side: str) -> bool:
+    """Whether that arm goes on with a gesture of the last clip."""
+    solved = filter(context.is_solved, context.handover.events)
+    return any(side in event.sides and event.envelope[0] < 0 for event in solved)
 
 
 def _path_lengths(clip: Clip, before: Clip, context: Context) -> np.ndarray:
@@ -112,10 +119,10 @@ def _join_face(clip: Clip, before: Clip, seconds: float) -> None:
 def _fading(offsets: np.ndarray, frames: int, seconds: float) -> np.ndarray:
     """From two successive offsets, the next ones: they keep their velocity at first, and then ease to zero."""
     times = np.arange(frames) / RATE
-    braked = np.minimum(times / min(_BRAKING_SECONDS, seconds), 1)
-    coasting = times * (1 - braked) ** 3 * (1 + 3 * braked)  # Quintic Hermite: slope 1 at the start, flat at the end.
-    velocity = (offsets[1] - offsets[0]) * RATE
-    return np.multiply.outer(1 - ease(times / seconds), offsets[1]) + np.multiply.outer(coasting, velocity)
+    braking = np.minimum(times, _BRAKING_SECONDS)
+    coasting = braking - braking**2 / (2 * _BRAKING_SECONDS)  # Steady braking is the gentlest for its distance.
+    velocity, share = (offsets[1] - offsets[0]) * RATE, 1 - ease(times / seconds)
+    return np.multiply.outer(share, offsets[1]) + np.multiply.outer(share * coasting, velocity)
 
 
 def _frames(seconds: float) -> int:
