@@ -78,6 +78,11 @@ class Conversation:
         """Of the present picture."""
         return self._shown.scene if self._shown else None
 
+    @property
+    def screen(self) -> Screen | None:
+        """Where the audience sees the present picture."""
+        return self._screen(self.scene) if self.scene else None
+
     def show(
         self,
         picture: Picture | Path | str | None,

@@ -328,7 +328,9 @@ class Conversation:
         if self._planning:
             self._scene = await _on(self._planner_thread, self._planning.show, picture)
         if message.echo:
-            await self._tell(message.request, await _on(self._planner_thread, as_echo, picture))
+            screen = self._planning.screen if self._planning else None
+            corners = await _on(self._realizer_thread, self._playback.corners, screen) if screen else None
+            await self._tell(message.request, await _on(self._planner_thread, as_echo, picture) | {"screen": corners})
         if self._scene:
             self._analysis = analysis = self._agent.analyst.submit(self._scene.prepare)
             loop = asyncio.get_running_loop()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bml_agent.server.playback import Heard
 from bml_support.errors import InputError
 from bml_support.picture import Picture
-from schemas import Block
+from schemas import Block, Screen
 
 if TYPE_CHECKING:
     from planner import Planner
@@ -39,6 +39,10 @@ class Planning:
     def show(self, picture: Picture | None) -> "Scene | None":
         self._talk.show(picture)
         return self._talk.scene
+
+    @property
+    def screen(self) -> Screen | None:
+        return self._talk.screen
 
     def take_back(self, heard: Heard | None) -> None:
         """All that was planned after that moment counts as never said and never shown."""

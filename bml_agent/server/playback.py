@@ -15,11 +15,11 @@ from realizer.output import wav
 from realizer.output.pictures import screen_corners
 from realizer.performance import Performance
 from realizer.speech.utterance import Utterance
-from schemas import Plan, Speech, format_plan
+from schemas import Plan, Screen, Speech, format_plan
 
 KEPT_SECONDS = 300
 """So much of the latest clips can still be interrupted."""
-_IDLE_SECONDS = 12
+_IDLE_SECONDS, _STANDING_SECONDS = 12, 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +86,10 @@ class Playback:
     def idle(self) -> Json:
         return {"type": "idle", **as_motion(self._player.idle(_IDLE_SECONDS))}
 
+    def corners(self, screen: Screen) -> list[list[float]]:
+        """In the world, for the figure as it stands now."""
+        return _corners(screen, self._player.idle(_STANDING_SECONDS))
+
     def check(self, clip: int | None) -> None:
         if clip is not None and not 1 <= clip <= self._last_id:
             raise InputError(f"this conversation has no clip {clip}")
@@ -134,9 +138,13 @@ def _as_message(performance: Performance) -> Json:
             for event in timeline.events
             if event.form and event.form.box
         ],
-        "screen": screen_corners(screen, performance).round(3).tolist() if screen else None,
+        "screen": _corners(screen, performance) if screen else None,
     }
     return message | {"cut": {"clip": cut.number, "at": cut.seconds}} if cut else message
+
+
+def _corners(screen: Screen, performance: Performance) -> list[list[float]]:
+    return screen_corners(screen, performance).round(3).tolist()
 
 
 def _words_begun(performance: Performance, seconds: float) -> int:

@@ -13,6 +13,7 @@ from websockets.exceptions import ConnectionClosed
 
 from bml_agent.server import messages
 from bml_support.models import model_file
+from planner import Planner
 from planner.llm import ChatModel
 from realizer.speech.piper_model import DEFAULT_VOICE
 from realizer.speech.speaker import Speaker
@@ -140,6 +141,13 @@ def test_speech_does_not_wait_for_a_picture_that_it_does_not_need(client, pictur
     assert (echo["size"], done["type"]) == ([60, 40], "done")
     assert client.clips()[0]["text"] == "Hello, and welcome."
     assert client.send("show", picture=None).answer() == [{"type": "done"}]
+
+
+def test_a_picture_hangs_on_its_screen_before_anything_is_said(start, picture, analysis):
+    client = start(planner=Planner(screen="left"))()
+    echo, _ = client.send("show", picture=picture, echo=True).answer()
+    (clip,) = client.send("say", text=HELLO).clips()
+    assert np.allclose(echo["screen"], clip["screen"], atol=0.01) and max(x for x, _, _ in echo["screen"]) < 0
 
 
 def _only_the_default_voice(job, name):
