@@ -1,7 +1,6 @@
 """One plan to one performance, with the models that all conversations share."""
 
-import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +30,6 @@ class Performer:
     lexicon: Lexicon
     fps: float
     allow: tuple[Path | str, ...]
-    voice_lock: threading.Lock = field(default_factory=threading.Lock)
 
     def read(self, plan: Plan | Path | str) -> Plan:
         return (plan if isinstance(plan, Plan) else read_plan(plan)).allowing(self.allow)
@@ -89,8 +87,7 @@ class Performer:
         )
 
     def say(self, plan: Plan, speech: Speech) -> Utterance:
-        with self.voice_lock:
-            return self.speaker.speak(speech, plan)
+        return self.speaker.speak(speech, plan)
 
 
 def mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:

@@ -103,8 +103,7 @@ class Realizer:
 
     def warm_up(self) -> None:
         """Load the voice and the solver now, so that the first plan is as quick as the rest."""
-        with self._performer.voice_lock:
-            self._performer.speaker.warm_up()
+        self._performer.speaker.warm_up()
         Player(self._performer).realize(Plan((Block("warm", (Gesture(id="up", lexeme="TRACE"),)),)))
 
 
