@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bml_agent.options import split_settings
 from bml_support.command import Command, import_without_torch, report
 from bml_support.errors import InputError, needing_extra
 from planner.options import planner_options
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 _MAX_PROMPT_BYTES = 100_000
 _FIRST_SENTENCE = "The 2 towers are very tall, and their roofs are round."
 """Said to nobody, so that all that is loaded on first use is loaded."""
-_PLANNER_SETTINGS = [option.name for option in click.command()(planner_options(lambda: None)).params]
 
 
 @click.command("bml-serve", cls=Command)
@@ -62,12 +62,12 @@ def main(
     from planner.llm import ChatModel
     from realizer import Realizer
 
-    planning = {name: settings.pop(name) for name in _PLANNER_SETTINGS if name}
+    planning, realizing = split_settings(settings)
     model = ChatModel(url) if (url := planning.pop("llm")) else None
     if (prompt or llm_reads) and not model:
         raise click.UsageError("--prompt and --llm-reads need --llm")
     system_prompt = read_text(prompt, _MAX_PROMPT_BYTES) if prompt else PROMPT
-    realizer = Realizer(**settings)
+    realizer = Realizer(**realizing)
     report("loading the voice and the models")
     planner = _planner(planning, model, llm_reads)
     realizer.warm_up()
