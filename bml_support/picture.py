@@ -153,7 +153,8 @@ def _working_pixels(image: Image.Image, size: tuple[int, int]) -> NDArray[np.uin
 
 
 def _flatten(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Lay a cut-out on white, or on dark grey if it is nearly white itself and would vanish."""
+    """Lay a cut-out on white, or on dark grey if it is nearly white itself, has no dark ink, and would vanish."""
     colour, alpha = rgba[..., :3], rgba[..., 3:] / np.float32(255)
     pale = (colour * alpha).sum() > 225 * 3 * alpha.sum()
-    return (colour * alpha + (64 if pale else 255) * (1 - alpha)).round().astype(np.uint8)
+    inked = alpha[colour.max(axis=2) < 128].sum() > alpha.sum() / 500
+    return (colour * alpha + (64 if pale and not inked else 255) * (1 - alpha)).round().astype(np.uint8)

@@ -80,6 +80,13 @@ def test_a_cut_out_stands_out_from_what_was_transparent(tmp_path, colour, backdr
     assert saved(tmp_path, image, "a.png").pixels[0, 0].tolist() == [backdrop] * 3
 
 
+def test_a_white_chart_with_a_transparent_margin_is_laid_on_white(tmp_path):
+    image = Image.new("RGBA", (40, 40))
+    image.paste("white", (5, 5, 35, 35))
+    image.paste("black", (10, 10, 30, 11))
+    assert saved(tmp_path, image, "a.png").pixels[0, 0].tolist() == [255] * 3
+
+
 def test_the_digest_names_the_content_alone(tmp_path):
     assert saved(tmp_path, PHOTO, "a.png") == saved(tmp_path, PHOTO, "b.bmp") == Picture.from_array(data.coffee() / 255)
     assert Picture.from_image(PHOTO).digest != Picture.from_image(PHOTO.rotate(180)).digest
