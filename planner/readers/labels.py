@@ -1,7 +1,7 @@
 """Where a sentence says the words that are printed in a picture: "the balancer" for a box labelled "Load balancer"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ _CALENDAR = word_set(
 )
 _ABBREVIATIONS = {word[:length]: word for word in _CALENDAR for length in (3, 4)}
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_UNSAID = re.compile(r"^\d{1,2}[.)]\s*(?=\D)|\s*(\(.*\)|[:,]?\s[\d.,]+\s?%)$")
+"""An item's number, and a remark or a share after a name."""
 _SHORT_LABEL = 4
 """A label of at most so many words is a name. A longer one is a statement, which a speaker puts in other words."""
 _MISREAD = 0.88
@@ -66,8 +68,13 @@ def whole_labels(words: Sequence[Word], labels: Sequence[str]) -> list[Match]:
     return _apart(sorted(matches, key=lambda match: -len(match.words)))
 
 
-def partial_labels(words: Sequence[Word], labels: dict[str, object], taken: Sequence[Match]) -> list[Match]:
-    """Where only a part is said, and no label of anything else has it. `labels` gives what each stands for."""
+def partial_labels(
+    words: Sequence[Word], labels: dict[str, object], taken: Sequence[Match], notes: Collection[str]
+) -> list[Match]:
+    """Where only a part is said, and no label of anything else has it. `labels` gives what each stands for.
+
+    `notes` are those that are neither a name nor an item of a list. One word of such a label is not enough.
+    """
     content = {label: _content(label) for label in labels}
     used = {index for match in taken for index in match.words}
     named = [labels.get(match.label) for match in taken]
@@ -77,15 +84,20 @@ def partial_labels(words: Sequence[Word], labels: dict[str, object], taken: Sequ
         others = {stem for other in labels if labels[other] != labels[label] for stem in content[other]}
         if not (own := [index for index in said if words[index].stem not in others]):
             continue
-        is_name = len(label.split()) <= _SHORT_LABEL and words[own[-1]].stem == content[label][-1]
+        is_name = len(label.split()) <= _SHORT_LABEL and words[own[-1]].lower == words_in(label)[-1].lower
         is_definite = own[0] > 0 and words[own[0] - 1].lower in ("the", "this", "these", "our")
-        if len({words[index].stem for index in said}) > 1 or is_name or is_definite or words[own[0]].text.istitle():
+        is_proper = own[0] > 0 and words[own[0]].text.istitle()
+        is_subject = own[0] == 0 and len(label.split()) <= _SHORT_LABEL
+        is_enough = label not in notes and (is_name or is_definite or is_proper or is_subject)
+        if is_enough or len({words[index].stem for index in said}) > 1:
             matches.append((len(said), Match(label, range(own[0], own[0] + 1))))
     return _apart([match for _, match in sorted(matches, key=lambda pair: -pair[0])])
 
 
 def _stem(word: str) -> str:
     word = re.sub("['’]s$", "", word.lower())
+    if word in NUMBERS:
+        return str(NUMBERS.index(word) + 1)
     return _ENDINGS.sub("", singular(word)).replace("iz", "is")
 
 
@@ -103,7 +115,7 @@ def _content(label: str) -> list[str]:
 
 def _wordings(label: str) -> Iterator[list[str]]:
     """The stems of each way to say it."""
-    name = re.sub(r"\s*(\(.*\)|[:,]?\s[\d.,]+\s?%)$", "", label.replace("&", " and ")) or label
+    name = _UNSAID.sub("", label.replace("&", " and ")) or label
     if stems := [word.stem for word in words_in(name)]:
         yield stems
     if len(stems) == 2:  # "e-mail", or a word that was broken over two lines
@@ -112,8 +124,8 @@ def _wordings(label: str) -> Iterator[list[str]]:
         yield [_stem(full)]
     if quarter := re.fullmatch("Q([1-4])", name):
         yield [_stem(ORDINALS[int(quarter[1]) - 1]), "quarter"]
-    if name in ("1", "2", "3", "4", "5", "6", "7", "8", "9", "10"):
-        yield [_stem(NUMBERS[int(name) - 1])]
+    if run_together := re.fullmatch(r"([^\W\d]{2,})(\d+)", name):
+        yield [_stem(run_together[1]), run_together[2]]
 
 
 def _stands_alone(words: Sequence[Word], index: int, label: str) -> bool:

@@ -140,7 +140,8 @@ class ReferenceReader:
                 used.append(Match(reference.noun, reference.words))
                 yield reference
         matches = [match for match in matches if not any(match.words[0] in other.words for other in used)]
-        for label, span in matches + partial_labels(words, dict(sayable), matches + used):
+        notes = [text for text, own in sayable.items() if own[0].kind == "note"]
+        for label, span in matches + partial_labels(words, dict(sayable), matches + used, notes):
             several = len(self._printed.get(label, ())) > 1
             is_plural = words[span[-1]].lower != singular(words[span[-1]].lower)
             plural = several if label not in self._boxed else is_plural

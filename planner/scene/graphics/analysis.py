@@ -9,7 +9,7 @@ from planner.scene.boxes import share_inside
 from planner.scene.graphics import raster
 from planner.scene.graphics.legends import find_keys
 from planner.scene.graphics.lines import find_lines
-from planner.scene.graphics.naming import PLOTTED, Name, name_shapes
+from planner.scene.graphics.naming import PLOTTED, PRINTED, Name, name_shapes
 from planner.scene.graphics.printed import Label, read_labels
 from planner.scene.graphics.raster import Pixels
 from planner.scene.graphics.shapes import Shape, colour_of, filled_shapes, outlined_shapes, with_bars, with_slices
@@ -23,11 +23,14 @@ _MOST_LABELS = 200
 def analyse(picture: Picture) -> tuple[list[Shape], list[Name]]:
     pixels, labels = picture.pixels, read_labels(picture)[:_MOST_LABELS]
     ground = raster.smoothed(pixels, max(pixels.shape) // 45)
-    keys = find_keys(pixels, labels)
     printed = _union([raster.polygon_mask(label.corners, pixels) for label in labels], pixels)
-    keyed = raster.dilated(_union([key.mask for key in keys.values()], pixels), 7)
     wiped = np.where(printed[..., None], ground, pixels)
-    shapes = _solid_shapes(wiped, printed | keyed, list(keys.values()))
+    filled = filled_shapes(wiped)
+    keys = find_keys(pixels, labels, [shape for shape in with_bars(filled) if shape.kind == "bar"])
+    keyed = raster.dilated(_union([key.mask for key in keys.values()], pixels), 7)
+    shapes = _solid_shapes(filled, wiped, printed | keyed, list(keys.values()))
+    if _is_diagram(shapes, labels) and sum(label.is_number for label in labels) < 2:
+        shapes = _without_bars(shapes, labels)
     edges = _union([shape.mask for shape in shapes if shape.kind == "photo"], pixels)
     for shape in [part for whole in shapes for part in whole.parts or [whole]]:
         if shape.kind != "panel":
@@ -40,7 +43,7 @@ def analyse(picture: Picture) -> tuple[list[Shape], list[Name]]:
         lines = []
     shapes += lines if any(shape.kind in PLOTTED for shape in (*shapes, *lines)) else outlined
     names = name_shapes(pixels, labels, keys, shapes)
-    shapes += [name.shapes[0] for name in names if name.shapes[0].kind in ("text", "title")]
+    shapes += [name.shapes[0] for name in names if name.shapes[0].kind in PRINTED]
     if keys:
         entries = [
             mask for label, key in keys.items() for mask in (key.mask, raster.polygon_mask(label.corners, pixels))
@@ -50,12 +53,12 @@ def analyse(picture: Picture) -> tuple[list[Shape], list[Name]]:
     return shapes, names
 
 
-def _solid_shapes(wiped: Pixels, taken: Mask, keys: list[Shape]) -> list[Shape]:
+def _solid_shapes(filled: list[Shape], wiped: Pixels, taken: Mask, keys: list[Shape]) -> list[Shape]:
     """`taken` is where words and keys are."""
     photos = [Shape("photo", mask, colour_of(wiped, mask)) for mask in raster.photographs(wiped)]
     shapes = [
         shape
-        for shape in filled_shapes(wiped)
+        for shape in filled
         if not any(share_inside(shape.box, photo.box) > 0.7 for photo in photos)
         if not any(share_inside(key.box, shape.box) > 0.5 and shape.area < 4 * key.size[0] ** 2 for key in keys)
         if taken[shape.mask].mean() < 0.95
@@ -67,6 +70,15 @@ def _solid_shapes(wiped: Pixels, taken: Mask, keys: list[Shape]) -> list[Shape]:
         *(replace(one, parts=tuple(replace(part, kind="segment") for part in one.parts)) for one in shapes),
         *photos,
     ]
+
+
+def _without_bars(shapes: list[Shape], labels: list[Label]) -> list[Shape]:
+    """A diagram's boxes may happen to stand in line. They differ from bars by the words inside them."""
+    bars = [shape for shape in shapes if shape.kind == "bar"]
+    if sum(any(bar.holds(label.centre) for label in labels) for bar in bars) < len(bars) / 2:
+        return shapes
+    boxes = [replace(part, kind="box") for bar in bars for part in bar.parts or [bar]]
+    return [*boxes, *(shape for shape in shapes if shape not in bars)]
 
 
 def _is_diagram(shapes: list[Shape], labels: list[Label]) -> bool:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PEAK, DIP = "peak", "dip"
 _POINT_SHARE = 0.02
 """A point on a line reaches this share of the picture's longer side each way."""
-_ARTWORK_SHARE = 0.03
+_ARTWORK_SHARE = 0.02
 """With so much of the picture in shapes that nothing explains, it may hold a drawing of something."""
 
 
@@ -31,7 +31,10 @@ class Element(Thing):
     """Its `noun` is its label, or else its kind."""
 
     kind: str
-    """bar, segment, slice, line, point, dots, box, circle, diamond, triangle, shape, photo, legend, title or text."""
+    """Plotted: bar, segment, slice, line, point, dots. Printed: title, text (an item of a list), note.
+
+    Or else box, circle, diamond, triangle, shape, photo or legend.
+    """
     colour: "Colour"
     path: NDArray[np.float64] | None = field(default=None, repr=False)
     """A line's course from left to right, as rows of x and y in the working picture."""
@@ -93,6 +96,7 @@ class Graphic:
         label, _, kind = query.noun.rpartition(" ")
         by_noun = {as_noun(text): own for text, own in self.names.items()}
         found = by_noun.get(query.noun) or self.of_kind(query.noun) or (kind in self.kinds and by_noun.get(label))
+        found = found or next((own for noun, own in by_noun.items() if noun.endswith(f" {query.noun}")), [])
         if found:
             return Finding(found)
         return self._detectors.look_for(query) if self._has_artwork else Finding()
@@ -105,7 +109,7 @@ class Graphic:
         """The nouns of what stands out, each with its weight."""
         if self._has_artwork:
             return in_photographs()
-        return dict.fromkeys(sorted(self.kinds - {PEAK, DIP, "title", "legend", "segment"}), 1.0)
+        return dict.fromkeys(sorted(self.kinds - {PEAK, DIP, "title", "note", "legend", "segment"}), 1.0)
 
     def cut_out(self, in_photographs: Callable[[list[Box]], list[Mask]], boxes: list[Box]) -> list[Mask]:
         """The mask of the element that fills each of the user's boxes, or else of the whole box."""
@@ -151,18 +155,21 @@ class Graphic:
 
     @cached_property
     def _has_artwork(self) -> bool:
-        from planner.scene.graphics.raster import CONTRAST, difference, dilated
+        from planner.scene.graphics.raster import CONTRAST, difference, dilated, opened
 
         shapes, names = self._analysis
         if "photo" in self.kinds or len(names) + ("legend" in self.kinds) < 2:
-            return "photo" in self.kinds or not self.kinds & {"bar", "line", "slice"}
+            return "photo" in self.kinds or not self.kinds & {"bar", "slice"}
         if self.kinds & {"bar", "line", "slice", "dots"}:
             return False
         pixels = self._picture.pixels
-        explained = [shape.mask for shape in shapes if shape.kind in ("text", "title", "box", "circle", "panel")]
+        explained = [
+            shape.mask for shape in shapes if shape.kind in ("text", "note", "title", "box", "circle", "panel")
+        ]
         explained += [shape.mask for name in names for shape in name.shapes]
         drawn = difference(pixels, np.median(pixels[::8, ::8], axis=(0, 1))) > CONTRAST
-        return bool((drawn & ~dilated(np.any(explained, axis=0), 9)).mean() > _ARTWORK_SHARE)
+        unexplained = drawn & ~dilated(np.any(explained, axis=0), 9)
+        return bool(opened(unexplained, 7).mean() > _ARTWORK_SHARE)  # Arrows and shadows are thinner.
 
     def _point_at(self, line: Element, column: float) -> Element | None:
         assert line.path is not None

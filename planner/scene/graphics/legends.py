@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from planner.scene.boxes import share_inside
 from planner.scene.graphics import raster
 from planner.scene.graphics.printed import Label
 from planner.scene.graphics.raster import Pixels
@@ -16,11 +17,20 @@ _FAINTER = 0.6
 _SAME_COLOUR = 60
 
 
-def find_keys(pixels: Pixels, labels: Sequence[Label]) -> dict[Label, Shape]:
+def find_keys(pixels: Pixels, labels: Sequence[Label], bars: Sequence[Shape]) -> dict[Label, Shape]:
     """A legend's keys are all on one side of their labels, are of one size, and differ in colour, as bullets do not."""
+
+    def is_key(key: Shape, label: Label) -> bool:
+        """What stands beside a label may also be its bar, another word, or a mark on an axis."""
+        is_bar = len(bars) > 2 and any(share_inside(key.box, bar.box) > 0.5 for bar in bars)
+        is_word = any(share_inside(key.box, other.box) > 0.7 for other in labels if other is not label)
+        is_mark = label.is_number and np.ptp(key.colour) < raster.CONTRAST and min(key.size) < 6
+        return not (is_bar or is_word or is_mark)
+
     worded = [one for one in labels if len(one.text) > 1 or not one.is_number]
     sides = [
-        _alike({label: key for label in worded if (key := _key_beside(pixels, label, side))}, side) for side in (-1, 1)
+        _alike({one: key for one in worded if (key := _key_beside(pixels, one, side)) and is_key(key, one)}, side)
+        for side in (-1, 1)
     ]
     return max(sides, key=len)
 
@@ -41,7 +51,7 @@ def _key_beside(pixels: Pixels, label: Label, side: int) -> Shape | None:
     left, right = (x0 - _REACH * height, x0 + 2) if side < 0 else (x1 - 2, x1 + _REACH * height)
     window = np.s_[max(int(y0) - 2, 0) : int(y1) + 2, max(int(left), 0) : int(right)]
     crop = pixels[window]
-    if height > 1.5 * label.height or min(crop.shape[:2]) < 6:
+    if label.is_turned or min(crop.shape[:2]) < 6:
         return None
     contrast = raster.difference(crop, colour_of(pixels, raster.polygon_mask(label.corners, pixels)))
     middle = contrast[round(0.3 * len(crop)) : round(0.7 * len(crop)) + 1].max(axis=0)[::side]
@@ -56,14 +66,24 @@ def _key_beside(pixels: Pixels, label: Label, side: int) -> Shape | None:
     own = np.zeros(contrast.shape, bool)
     own[:, ::side][:, run] = True
     own &= contrast > least
-    if own.all(axis=0).sum() > len(run) / 2:
-        return None  # It goes on above and below, so it is a bar or a box.
     own[: len(own) // 6] = own[-len(own) // 6 :] = False
     mask, core = np.zeros((2, *pixels.shape[:2]), bool)
     solid = raster.opened(own, 5)
     mask[window] = own
     core[window] = solid if solid.any() else own & (contrast >= np.percentile(contrast[own], 70))
-    return Shape("key", mask, colour_of(pixels, core))
+    if not core.any():
+        return None
+    key = Shape("key", mask, colour_of(pixels, core))
+    return None if _goes_on(key, pixels, round(height)) else key
+
+
+def _goes_on(key: Shape, pixels: Pixels, height: int) -> bool:
+    """Whether it is only the end of something larger, such as a bar or a graph's line."""
+    x0, y0, x1, y1 = map(int, key.box)
+    window = np.s_[max(y0 - height, 0) : y1 + height, max(x0 - height, 0) : x1 + height]
+    alike = raster.difference(pixels[window], key.colour) < _SAME_COLOUR / 2
+    joined = [piece for piece in raster.pieces(alike, most=8) if (piece & key.mask[window]).any()]
+    return any(piece[[0, -1]].any() or piece[:, [0, -1]].any() for piece in joined)
 
 
 def _alike(keys: dict[Label, Shape], side: int) -> dict[Label, Shape]:

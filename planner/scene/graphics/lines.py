@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from planner.scene.graphics import raster
 from planner.scene.graphics.raster import Pixels
-from planner.scene.graphics.shapes import Shape, colour_of
+from planner.scene.graphics.shapes import Colour, Shape, colour_of
 from planner.scene.thing import Mask
 
 _SAME_DEGREES, _MEMBER_DEGREES = 7, 14
@@ -42,7 +42,12 @@ def find_lines(pixels: Pixels, ground: Pixels, free: Mask) -> list[Shape]:
             mask[ink], core[ink] = own, own & (strengths >= 0.55 * np.percentile(strengths[own], 95))
             is_grey = np.ptp(colour_of(pixels, core)) < _GREY_CHROMA
             series += _series(_without_rules(core, mask) if is_grey else core, pixels, ground, is_grey)
-    return series
+    return [one for index, one in enumerate(series) if not any(_runs_along(one, other) for other in series[:index])]
+
+
+def _runs_along(shape: Shape, line: Shape) -> bool:
+    """A JPEG gives a line fringes of other colours."""
+    return line.path is not None and raster.dilated(line.mask, 5)[shape.mask].mean() > 0.7
 
 
 def _colours(directions: NDArray[np.float32], strengths: NDArray[np.float32]) -> Iterator[NDArray[np.float32]]:
@@ -71,19 +76,26 @@ def _without_rules(core: Mask, mask: Mask) -> Mask:
 def _series(mask: Mask, pixels: Pixels, ground: Pixels, is_grey: bool) -> list[Shape]:
     columns = mask.shape[1]
     gap = columns // (100 if is_grey else 60)
-    line = np.zeros_like(mask)
-    for piece in raster.pieces(raster.dilated(mask, gap), most=20):
-        spanned = (piece & mask).any(axis=0)
-        if spanned.sum() > columns / 25 and np.any(line[:, spanned], axis=0).mean() < 0.3:
-            line |= piece & mask
-    is_line = line.sum() > mask.sum() / (5 if is_grey else 2)
-    path = _course(line) if is_line else None
-    if path is None and (is_grey or len(list(raster.pieces(raster.opened(mask, 3), most=_LEAST_DOTS))) < _LEAST_DOTS):
+    lines: list[Mask] = []
+    for piece in (piece & mask for piece in raster.pieces(raster.dilated(mask, gap), most=20)):
+        if np.count_nonzero(spanned := piece.any(axis=0)) > columns / 25:
+            # A piece carries on the first line that has a gap there. Otherwise it is another of the same colour.
+            if (line := next((one for one in lines if np.any(one[:, spanned], axis=0).mean() < 0.3), None)) is None:
+                lines.append(piece)
+            else:
+                line |= piece
+    courses = [(line, path) for line in lines if (path := _course(line)) is not None]
+    if sum(line.sum() for line, _ in courses) > mask.sum() / (5 if is_grey else 2):
+        return [Shape("line", raster.dilated(one, 3), _ink(one, pixels, ground), path) for one, path in courses]
+    if is_grey or len(list(raster.pieces(raster.opened(mask, 3), most=_LEAST_DOTS))) < _LEAST_DOTS:
         return []
-    mask = mask if path is None else line
+    return [Shape("dots", raster.dilated(mask, 3), _ink(mask, pixels, ground))]
+
+
+def _ink(mask: Mask, pixels: Pixels, ground: Pixels) -> Colour:
+    """The colour where it is least mixed with the backdrop."""
     strength = np.where(mask, raster.difference(pixels, ground), 0)
-    colour = colour_of(pixels, strength >= np.percentile(strength[mask], 85))
-    return [Shape("dots" if path is None else "line", raster.dilated(mask, 3), colour, path)]
+    return colour_of(pixels, strength >= np.percentile(strength[mask], 85))
 
 
 def _course(line: Mask) -> NDArray[np.float64] | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -16,9 +16,13 @@ from planner.scene.graphics.shapes import Shape, are_upright, colour_of
 from planner.scene.thing import Box
 
 PLOTTED = ("bar", "line", "slice", "dots")
+PRINTED = ("title", "text", "note")
 _BESIDE, _TICK_GAP = 1.8, 2.5
 """In line heights: how far a caption is from its shape, and a tick's label from its bar."""
 _MOST_CAPTION_WORDS = 5
+_LONG_LINE = 15
+"""In characters."""
+_NUMBERED = re.compile(r"\d{1,2}[.)]\s*[^\W\d]|\d{1,2}[.)] ")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -31,7 +35,7 @@ class Name:
 
 
 def name_shapes(pixels: Pixels, labels: Sequence[Label], keys: dict[Label, Shape], shapes: list[Shape]) -> list[Name]:
-    """A label that stands for no shape stands for itself, as a shape of the kind "text" or "title"."""
+    """A label that stands for no shape stands for itself, as a shape of the kind "title", "text" or "note"."""
     plotted = [shape for shape in shapes if shape.kind in PLOTTED]
     named = {**_bar_ticks(labels, shapes), **_legend(keys, shapes)}
     ticks = _line_ticks([label for label in labels if label not in named], shapes)
@@ -39,16 +43,16 @@ def name_shapes(pixels: Pixels, labels: Sequence[Label], keys: dict[Label, Shape
         if label not in named and label not in ticks and (shape := _shape_round(label, shapes, bool(plotted))):
             named[label] = (shape,)
     inscribed = {shape for label, own in named.items() if not label.is_number for shape in own}
-    nameless, title = [shape for shape in shapes if shape not in inscribed], _title(labels)
-    for label in labels:
-        if label not in (*named, *ticks, title) and (shape := _shape_beside(label, nameless, pixels)):
+    nameless, title = [shape for shape in shapes if shape not in inscribed], _title(labels, plotted)
+    paragraphs = _paragraphs([label for label in labels if label not in named and label not in ticks])
+    for label in (lines[0] for lines in paragraphs if len(lines) == 1):
+        if label is not title and (shape := _shape_beside(label, nameless, pixels)):
             named[label] = (shape,)
     names = [Name(label.text, own) for label, own in named.items()]
     names += _wrapped(named)
     lines = tuple(shape for shape in shapes if shape.kind == "line")
     names += [Name(text, lines, x) for text, x in _with_years({label.text: x for label, x in ticks.items()}).items()]
-    free = [label for label in labels if label not in named and label not in ticks]
-    return names + list(_texts(free, title, plotted, pixels))
+    return names + list(_texts([lines for lines in paragraphs if lines[0] not in named], title, plotted, pixels))
 
 
 def gap_between(box: Box, shape: Shape) -> float:
@@ -91,14 +95,23 @@ def _bar_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, tupl
         gaps = {one: boxes[:, 0].min() - one.box[2] for one in labels}
     starts, ends = boxes[:, [0, 2] if upright else [1, 3]].T
     ticks = [one for one in labels if -0.5 < gaps[one] / one.height < _TICK_GAP + (not upright) * 3]
-    ticks = [one for one in ticks if starts.min() <= places[one] <= ends.max()]
-    nearest = min((gaps[one] for one in ticks), default=0)
-    ticks = [one for one in ticks if gaps[one] < nearest + (0.7 if upright else 2) * one.height]
+    ticks = [one for one in ticks if starts.min() <= places[one] <= ends.max() and (upright or not one.is_turned)]
+    if ticks:
+        first = min(ticks, key=gaps.__getitem__)
+        ticks = [one for one in ticks if gaps[one] < gaps[first] + (0.7 if upright else 2) * first.height]
     named: dict[Label, tuple[Shape, ...]] = {}
     for bar, start, end in zip(bars, starts, ends, strict=True) if ticks else ():
         tick = min(ticks, key=lambda one: abs(places[one] - (start + end) / 2))
         named[tick] = (*named.get(tick, ()), bar)
-    return {tick: group for tick, own in named.items() if (group := _group(own, places[tick], upright))}
+    named = {tick: group for tick, own in named.items() if (group := _group(own, places[tick], upright))}
+    below = {
+        label: own
+        for tick, own in named.items()
+        for label in labels
+        if not tick.is_number and _is_next_line(tick, label) and label not in ticks
+        if sum(label.box[0] < places[other] < label.box[2] for other in ticks) == 1 and len(tick.text) > 2
+    }
+    return named | below if upright else named
 
 
 def _group(bars: tuple[Shape, ...], place: float, upright: bool) -> tuple[Shape, ...]:
@@ -146,14 +159,15 @@ def _shape_beside(label: Label, shapes: list[Shape], pixels: Pixels) -> Shape | 
         return None
     if label.is_number:  # Only a value at the end of its bar or beside its slice. Other numbers are an axis's.
         shapes = [one for one in shapes if one.kind == "slice" or (one.kind == "bar" and _is_past_end(label, one))]
-    elif not (shapes := [one for one in shapes if one.kind not in ("panel", "bar") and one.area > label.height**2]):
-        return None
+    else:
+        segments = [part for one in shapes for part in one.parts if part.box[1] < label.centre[1] < part.box[3]]
+        shapes = segments + [one for one in shapes if one.kind not in ("panel", "bar") and one.area > label.height**2]
     lines = [one for one in shapes if one.kind in ("line", "dots")]
     if lines and np.ptp(ink := _ink(label, pixels)) > raster.CONTRAST and (same := with_colour(lines, ink)):
-        return min(same, key=lambda one: int(raster.difference(one.colour, ink)))
+        return min(same, key=lambda one: int(raster.difference(one.colour, ink)) + gap_between(label.box, one))
     gaps = {one: gap_between(label.box, one) for one in shapes}
     nearest = min(gaps, key=gaps.__getitem__, default=None)
-    if nearest is None or label.box[3] - label.box[1] > 1.5 * label.height:  # An axis's name is turned upright.
+    if nearest is None or label.is_turned:  # That is an axis's name.
         return None
     return nearest if gaps[nearest] < _BESIDE * label.height * (2 if nearest.kind == "slice" else 1) else None
 
@@ -169,12 +183,12 @@ def _ink(label: Label, pixels: Pixels) -> tuple[int, int, int]:
     return colour_of(pixels, contrast >= np.percentile(contrast[mask], 96))
 
 
-def _title(labels: Sequence[Label]) -> Label | None:
-    """The topmost label, if it is alone on its line and in the largest type."""
+def _title(labels: Sequence[Label], plotted: list[Shape]) -> Label | None:
+    """The topmost label, if it is alone on its line, above the plot and in large type."""
     if len(labels) < 2:
         return None
     first, *others = sorted(labels, key=lambda label: label.box[1])
-    is_alone = all(other.box[1] > first.centre[1] for other in others)
+    is_alone = all(other.box[1] > first.centre[1] for other in (*others, *plotted)) and not first.is_number
     return first if is_alone and first.height > 1.08 * np.median([other.height for other in others]) else None
 
 
@@ -191,19 +205,34 @@ def _wrapped(named: dict[Label, tuple[Shape, ...]]) -> Iterator[Name]:
                 yield Name(f"{upper.text} {lower.text}", own)
 
 
-def _texts(labels: list[Label], title: Label | None, plotted: list[Shape], pixels: Pixels) -> Iterator[Name]:
-    """The numbers and names of a chart's axes are left out: a talk uses those words without meaning the print."""
-    plot = raster.bounds(np.any([shape.mask for shape in plotted], axis=0)) if plotted else None
+def _paragraphs(labels: list[Label]) -> list[list[Label]]:
+    """A line that starts with a small letter carries on a long line above it, unless that is how all of them start."""
     paragraphs: list[list[Label]] = []
     for label in labels:
-        is_note = not plot or share_inside(label.box, plot) > 0.5 or len(label.text.split()) > 3
-        if label is title or (is_note and not (plot and label.is_number)):
-            above = [one for one in paragraphs if _is_next_line(one[-1], label) and len(one[-1].text) > 20]
-            if above and label.text[0].islower() and above[0][0].text[0].isupper():
-                above[0].append(label)
-            else:
-                paragraphs.append([label])
+        above = [one for one in paragraphs if _is_next_line(one[-1], label) and len(one[-1].text) > _LONG_LINE]
+        if above and label.text[0].islower() and not above[0][0].text[0].islower():
+            above[0].append(label)
+        else:
+            paragraphs.append([label])
+    return paragraphs
+
+
+def _texts(paragraphs: list[list[Label]], title: Label | None, plotted: list[Shape], pixels: Pixels) -> Iterator[Name]:
+    """The numbers and names of a chart's axes are left out: a talk uses those words without meaning the print."""
+    plot = raster.bounds(np.any([shape.mask for shape in plotted], axis=0)) if plotted else None
+    items = _list_items([lines[0] for lines in paragraphs if lines[0] is not title and not lines[0].is_number])
     for lines in paragraphs:
-        mask = np.any([raster.polygon_mask(label.corners, pixels) for label in lines], axis=0)
-        text = Shape("text", mask, _ink(lines[0], pixels))
-        yield Name(" ".join(one.text for one in lines), (replace(text, kind="title") if lines[0] is title else text,))
+        first, text = lines[0], " ".join(label.text for label in lines)
+        is_note = not plot or (not first.is_number and (share_inside(first.box, plot) > 0.5 or len(text.split()) > 3))
+        if first is title or is_note:
+            mask = np.any([raster.polygon_mask(label.corners, pixels) for label in lines], axis=0)
+            kind = "title" if first is title else "text" if first in items else "note"
+            yield Name(text, (Shape(kind, mask, _ink(first, pixels)),))
+
+
+def _list_items(labels: list[Label]) -> list[Label]:
+    """Those that "the third point" counts: the numbered ones, or else the most that start at one margin."""
+    if len(numbered := [label for label in labels if _NUMBERED.match(label.text)]) > 1:
+        return numbered
+    margins = ([one for one in labels if abs(one.box[0] - label.box[0]) < label.height / 2] for label in labels)
+    return max((items for items in margins if len(items) > 1), key=len, default=[])

@@ -20,13 +20,27 @@ from bml_support.privacy import import_onnxruntime
 from planner.scene.graphics.raster import CONTRAST, Pixels, difference, opened
 from planner.scene.thing import Box
 
-VERSION = 2
+VERSION = 5
 """Raise it with any change to what is read."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
+_SETTINGS = {
+    # The detector was trained with ImageNet's normalisation. With RapidOCR's own it overlooks whole words.
+    "Det.mean": [0.485, 0.456, 0.406],
+    "Det.std": [0.229, 0.224, 0.225],
+    # Most labels are short, and each is padded to the width of the recognizer's shape.
+    "Rec.rec_img_shape": [3, 48, 96],
+    "Global.log_level": "critical",
+}
+_LARGEST_LETTER = 0.15
+"""A lone letter that is taller than this share of the picture is a shape, such as half of a pie."""
 _WORD_GAP = 0.9
 """Words that are further apart than this many line heights are separate labels."""
-_SOLID = 0.27
-"""No stroke of a letter is this many line heights thick."""
+_SPACE = 0.6
+"""The most line heights between two words of one label."""
+_SOLID, _LONG = 0.27, 0.6
+"""No stroke of a letter is this many line heights thick, or long."""
+_SIGNS = re.compile(r"^[^\w\s(\[\"'“‘#$€£]+\s*(?=[^\W\d])")
+"""A bullet or a legend's key that was read as a part of the word after it."""
 _READING = threading.Lock()
 
 
@@ -52,6 +66,11 @@ class Label:
         return float(across if len(self.text) < 3 else min(along, across))
 
     @property
+    def is_turned(self) -> bool:
+        """It runs up or down the picture, or at a slant."""
+        return self.box[3] - self.box[1] > 1.5 * self.height
+
+    @property
     def is_number(self) -> bool:
         return not re.search(r"[^\W\d_]", self.text)
 
@@ -60,7 +79,7 @@ def read_labels(picture: Picture) -> list[Label]:
     """From the top down."""
 
     def compute() -> Arrays:
-        labels = list(_read(picture))
+        labels = _rejoined(list(_read(picture)))
         return {"texts": np.array([one.text for one in labels], str), "corners": [one.corners for one in labels]}
 
     found = cached(("labels", VERSION, version("rapidocr"), picture.digest), compute)
@@ -69,44 +88,79 @@ def read_labels(picture: Picture) -> list[Label]:
 
 def _read(picture: Picture) -> Iterator[Label]:
     with _READING:
-        result = _engine()(picture.as_image(), use_cls=False, return_word_box=True)
+        result = _engine()(picture.as_image(), use_det=True, use_cls=False, return_word_box=True)
     if getattr(result, "txts", None) is None:
         return
-    for text, corners, words in zip(result.txts, result.boxes, result.word_results, strict=True):
-        yield from _split(Label(text, corners.astype(float)), words, picture.pixels)
+    for text, score, corners, words in zip(result.txts, result.scores, result.boxes, result.word_results, strict=True):
+        line = Label(text.strip(), corners.astype(float))
+        if line.is_turned:
+            line = _upwards(line, score, picture)
+        if len(line.text) > 1 or line.height < _LARGEST_LETTER * max(picture.pixels.shape):
+            yield from _split(line, words, picture.pixels)
+
+
+def _rejoined(labels: list[Label]) -> list[Label]:
+    """A word that starts with a small letter belongs to the words that end just before it."""
+    kept: list[Label] = []
+    for label in labels:
+        if kept and label.text[0].islower() and _is_just_after(label, kept[-1]):
+            first = kept.pop()
+            label = Label(
+                f"{first.text} {label.text}", np.array([first.corners[0], *label.corners[1:3], first.corners[3]])
+            )
+        kept.append(label)
+    return kept
+
+
+def _is_just_after(label: Label, first: Label) -> bool:
+    is_level = abs(label.centre[1] - first.centre[1]) < label.height / 3 and not (label.is_turned or first.is_turned)
+    return is_level and abs(label.box[0] - first.box[2]) < _SPACE * label.height
+
+
+def _upwards(line: Label, score: float, picture: Picture) -> Label:
+    """RapidOCR reads a column of letters downwards, but most charts print them upwards. The surer reading wins."""
+    crop = picture.as_image().crop(line.box).rotate(-90, expand=True)
+    with _READING:
+        result = _engine()(crop, use_det=False, use_cls=False, return_word_box=False)
+    is_surer = getattr(result, "txts", None) and result.txts[0].strip() and result.scores[0] > score
+    return Label(result.txts[0].strip(), line.corners) if is_surer else line
 
 
 def _split(line: Label, words: Sequence[tuple[str, float, Any]], pixels: Pixels) -> Iterator[Label]:
     """A row of ticks or a whole legend may be read as one line, and a bullet or a legend's key as a sign."""
     x0, y0, x1, y1 = line.box
     spans = [(text, float(box[0][0]), float(box[1][0])) for text, _, box in words if any(map(str.isalnum, text))]
-    if not spans or y1 - y0 > 1.5 * line.height:
+    if not spans or line.is_turned:
         yield from [line] if spans else []
         return
-    keys = _solid_columns(line, pixels)
+    keys = _key_columns(line, pixels)
     groups = [[spans[0]]]
     for (_, start, end), word in pairwise(spans):
         between = (keys > (start + end) / 2) & (keys < (word[1] + word[2]) / 2)
-        if between.any() or word[1] - end > _WORD_GAP * line.height:
+        are_ticks = line.is_number and len(spans) > 2
+        if between.any() or are_ticks or word[1] - end > _WORD_GAP * line.height:
             groups.append([])
         groups[-1].append(word)
     is_whole = len(groups) == 1 and len(spans) == len(words)
     for group in groups:
         start, end = group[0][1], group[-1][2]
         left, right = (x0, x1) if is_whole else (max(start - 2, x0), min(end + 2, x1))
-        left = max([left, *(keys[keys < start + line.height / 2] + 2)])
-        right = min([right, *(keys[keys > end - line.height / 2] - 2)])
         text = line.text if is_whole else " ".join(word for word, _, _ in group)
+        is_signed = _SIGNS.match(text) is not None
+        left = max([left, *(keys[keys < start + line.height * (2 if is_signed else 0.5)] + 2)])
+        right = min([right, *(keys[keys > end - line.height / 2] - 2)])
         if left < right:
-            yield Label(text, np.array([(left, y0), (right, y0), (right, y1), (left, y1)]))
+            yield Label(_SIGNS.sub("", text), np.array([(left, y0), (right, y0), (right, y1), (left, y1)]))
 
 
-def _solid_columns(line: Label, pixels: Pixels) -> NDArray[np.intp]:
-    """Where the line's box holds a patch of colour that is too thick for a letter."""
+def _key_columns(line: Label, pixels: Pixels) -> NDArray[np.intp]:
+    """Where the line's box holds a patch of colour that is too thick for a letter, or a stroke that is too long."""
     x0, y0, x1, y1 = map(int, line.box)
     crop = pixels[y0 : y1 + 1, x0 : x1 + 1]
     ink = difference(crop, np.median(crop, axis=(0, 1))) > CONTRAST
-    return x0 + np.flatnonzero(opened(ink, max(round(_SOLID * line.height), 5)).any(axis=0))
+    patches = opened(ink, max(round(_SOLID * line.height), 5))
+    strokes = opened(ink, round(_LONG * line.height), 1) & bool(_SIGNS.match(line.text))
+    return x0 + np.flatnonzero((patches | strokes)[len(ink) // 3 : 2 * len(ink) // 3 + 1].any(axis=0))
 
 
 @cache
@@ -115,5 +169,4 @@ def _engine() -> Any:
     import_onnxruntime()
     rapidocr = require("rapidocr", "planner")
     paths = {f"{task}.model_path": str(files(rapidocr) / "models" / name) for task, name in _MODELS.items()}
-    # Most labels are short, and each is padded to the width of the recognizer's shape.
-    return rapidocr.RapidOCR(params={**paths, "Rec.rec_img_shape": [3, 48, 96], "Global.log_level": "critical"})
+    return rapidocr.RapidOCR(params=paths | _SETTINGS)

@@ -16,7 +16,9 @@ CONTRAST = 40
 _EVEN = 3
 """In a flat colour, neighbouring pixels differ by no more than this, even in a JPEG."""
 _LEAST_EVEN_SHARE, _LEAST_LETTERS = 0.45, 3
-_PHOTO_GRAIN = 0.6
+_LEAST_PAPER_SHARE = 0.35
+"""Or so much of it is pure white, as between the lines of a dense grid."""
+_PHOTO_GRAIN = 0.5
 """The share of a photograph's pixels round about that differ from their neighbours, even after smoothing."""
 
 
@@ -85,7 +87,8 @@ def bounds(mask: Mask) -> Box:
 
 def is_graphic(pixels: Pixels) -> bool:
     """Whether much of it is flat colour with marks like letters on it. This is quick, and needs no model."""
-    if (unevenness(pixels) <= _EVEN).mean() < _LEAST_EVEN_SHARE:
+    is_on_paper = (difference(pixels, (255, 255, 255)) <= _EVEN).mean() > _LEAST_PAPER_SHARE
+    if not is_on_paper and (unevenness(pixels) <= _EVEN).mean() < _LEAST_EVEN_SHARE:
         return False
     ground = smoothed(pixels, 15)
     marks = (difference(pixels, ground) > 2 * CONTRAST).astype(np.uint8)
@@ -101,5 +104,8 @@ def is_graphic(pixels: Pixels) -> bool:
 def photographs(pixels: Pixels) -> list[Mask]:
     """The boxes of the photographs on a slide whose words have been wiped off."""
     reach = max(pixels.shape) // 20
-    grainy = cv2.blur((unevenness(smoothed(pixels, 5)) > _EVEN).astype(np.float32), (reach, reach)) > _PHOTO_GRAIN
+    steps = smoothed(pixels, 5).astype(np.int16)
+    # A gradient changes in one direction only.
+    across, down = (difference(steps, np.roll(steps, 2, axis)) > _EVEN / 2 for axis in (1, 0))
+    grainy = cv2.blur((across & down).astype(np.float32), (reach, reach)) > _PHOTO_GRAIN
     return [box_mask(bounds(piece), pixels) for piece in pieces(dilated(opened(grainy, reach), reach // 2))]

@@ -21,6 +21,8 @@ _SAME_FILL = 10
 """Neighbouring pixels of one shape differ by no more than this, even in a gradient."""
 _ALIGNED = 3
 """Pixels by which edges may differ and still be level."""
+_SEAM_LENGTH, _SHADOW_WIDTH = 9, 10
+"""In pixels."""
 _MOST_SHAPES = 150
 _RECTANGULAR = 0.88
 """The share of its box that a rectangle fills, with round corners too."""
@@ -68,18 +70,23 @@ def filled_shapes(wiped: Pixels) -> list[Shape]:
     rim[2:-2, 2:-2] = False
     page = colour_of(smooth, rim)
     shapes, even = [], raster.unevenness(wiped) <= 2 * _SAME_FILL
-    cores = raster.opened(raster.unevenness(smooth) <= _SAME_FILL, 3)
+    cores = raster.opened((raster.unevenness(smooth) <= _SAME_FILL) & ~_seams(wiped, smooth, page), 3)
     for core in raster.pieces(cores, least=12, most=_MOST_SHAPES):
         if even[core].mean() < 0.3:  # Smoothing made it, from an edge beside a line.
             continue
         colour = colour_of(smooth, core)
         if raster.difference(colour, page) > _SAME_FILL and core[rim].mean() < 0.5:
-            mask = raster.dilated(raster.filled(core), 3)
-            thick = np.count_nonzero(raster.opened(mask, 13)) > np.count_nonzero(mask) / 2
-            shape = Shape("shape", mask, colour)
-            if thick or _fullness(shape) > 0.45:
+            own = Shape("shape", raster.dilated(core, 3), colour)  # A thick line or outline is neither of these.
+            if _fullness(own) > 0.45 or np.count_nonzero(raster.opened(own.mask, 13)) > own.area / 2:
+                shape = replace(own, mask=raster.dilated(raster.filled(core), 3))
                 shapes += [replace(part, kind=_kind(part)) for part in _steps(shape)]
-    return [replace(shape, kind="panel") if _is_panel(shape, shapes, page) else shape for shape in shapes]
+    shapes = [shape for shape in shapes if not _is_shadow(shape, shapes)]
+    panels = [shape for shape in shapes if _is_panel(shape, shapes, page)]
+    return [
+        replace(shape, kind="panel") if shape in panels else shape
+        for shape in shapes
+        if shape in panels or not any(_is_enclosed(shape, panel) for panel in panels)
+    ]
 
 
 def outlined_shapes(pixels: Pixels, labels: Sequence[Label], known: Sequence[Shape]) -> list[Shape]:
@@ -115,8 +122,10 @@ def with_bars(shapes: list[Shape]) -> list[Shape]:
 
 
 def are_upright(bars: Sequence[Shape]) -> bool:
-    widths, heights = np.array([bar.size for bar in bars]).T
-    return bool(np.ptp(widths) < np.ptp(heights))
+    """Upright bars stand side by side, so they overlap less across than down."""
+    boxes = np.array([bar.box for bar in bars])
+    across, down = np.sum([bar.size for bar in bars], axis=0) / (boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0))
+    return bool(across < down)
 
 
 def with_slices(shapes: list[Shape]) -> list[Shape]:
@@ -134,6 +143,26 @@ def with_slices(shapes: list[Shape]) -> list[Shape]:
             if roundness > 0.85 and len(members) > 1 and max(members, key=lambda one: one.area).kind != "box":
                 slices.update(members)
     return [replace(shape, kind="slice") if shape in slices else shape for shape in shapes]
+
+
+def _seams(pixels: Pixels, smooth: Pixels, page: Colour) -> Mask:
+    """The straight gaps between neighbouring bars, which are so thin that smoothing closes them."""
+    contrast = raster.difference(smooth, page)
+    gaps = (contrast > raster.CONTRAST) & (raster.difference(pixels, page) < contrast // 2)
+    return raster.opened(gaps, _SEAM_LENGTH, 1) | raster.opened(gaps, 1, _SEAM_LENGTH)
+
+
+def _is_shadow(shape: Shape, shapes: list[Shape]) -> bool:
+    """A thin grey strip along a much larger shape is its shadow or its outline."""
+    if min(shape.size) > _SHADOW_WIDTH or np.ptp(shape.colour) > raster.CONTRAST:
+        return False
+    near = np.add(shape.box, _SHADOW_WIDTH * np.array([-1, -1, 1, 1])).tolist()
+    return any(one.area > 8 * shape.area and 0 < share_inside(near, one.box) < 0.9 for one in shapes)
+
+
+def _is_enclosed(shape: Shape, panel: Shape) -> bool:
+    """Whether it is only a part of the panel that lines have cut off."""
+    return share_inside(shape.box, panel.box) > 0.9 and bool(raster.difference(shape.colour, panel.colour) <= _ALIGNED)
 
 
 def _fullness(shape: Shape) -> float:
