@@ -8,7 +8,7 @@ import planner
 from bml_support import receipts
 from bml_support.command import report
 from bml_support.errors import locate
-from bml_support.files import path_from, replacing
+from bml_support.files import file_of, path_from, replacing
 from bml_support.models import MODELS, chosen_identity
 from planner.items import Item, read_items
 from planner.text import image_paths, located_in, read_script
@@ -27,7 +27,8 @@ class _Batch:
         self._listing, self._folder = listing, folder
         self._items = read_items(listing, objects)
         self._line: int | None = None
-        self._planner = planner.Planner(**settings, notify=lambda text: report(locate(text, listing, self._line)))
+        self._options, self._planner = settings, cache(self._make_planner)
+        self._planner(None)  # A wrong option is one error, and not one for each row.
         self._settings = sorted(settings.items()), [chosen_identity(job) for job in MODELS]
         self._hash = cache(_content_hash)
         self._reserved = {self._usual_path(item).resolve() for item in self._items if isinstance(item, Item)}
@@ -50,6 +51,11 @@ class _Batch:
             report(f"{failures} of {len(self._items)} items failed")
         return failures
 
+    def _make_planner(self, gestures: str | None) -> "planner.Planner":
+        """All planners share their models."""
+        options = self._options | ({"gestures": gestures} if gestures else {})
+        return planner.Planner(**options, notify=lambda text: report(locate(text, self._listing, self._line)))
+
     def _usual_path(self, item: Item) -> Path:
         return self._folder / f"{item.name}.xml"
 
@@ -58,7 +64,7 @@ class _Batch:
         text, images = self._text(item)
         used = [*item.files, *image_paths(text or "", images)]
         files = [(path_from(self._folder, file), self._hash(file)) for file in used]
-        inputs = receipts.fingerprint(item.text, item.boxes, files, self._settings)
+        inputs = receipts.fingerprint(item.text, item.boxes, item.gestures, files, self._settings)
         usual = self._usual_path(item)
         self._reserved.discard(usual.resolve())
         candidates = (self._folder / f"{stem}.xml" for stem in receipts.numbered_stems(item.name))
@@ -81,7 +87,7 @@ class _Batch:
         """Returns where the plan is: a folder that came from another computer may hold this very plan already."""
         text, images = self._text(item)
         with located_in(item.script):
-            plan = self._planner.plan(
+            plan = self._planner(item.gestures).plan(
                 item.picture,
                 text,
                 audio=item.audio,
@@ -113,6 +119,6 @@ class _Batch:
 
 def _content_hash(path: Path) -> str:
     try:
-        return receipts.content_hash(path)
+        return receipts.content_hash(file_of(path))
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error

@@ -9,15 +9,16 @@ from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
 
-from bml_support.errors import InputError
+from bml_support.errors import InputError, suggest
 from bml_support.text import read_text
+from planner.options import GESTURES
 
 MAX_LIST_BYTES = 100_000_000
-_COLUMNS = ("picture", "text", "script", "audio", "objects", "box", "name")
+_COLUMNS = ("picture", "text", "script", "audio", "objects", "box", "gestures", "name")
 _SPOKEN = {"text", "script", "audio"}
 """The columns that say what is said."""
 _ALIASES = {"image": "picture", "photo": "picture", "sentence": "text", "caption": "text", "boxes": "box"}
-_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|avif|gif|bmp|tiff?)$", re.IGNORECASE)
+_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|webp|hei[cf]|avif|gif|bmp|tiff?|svg|pdf(?:#page=\d+)?)$", re.IGNORECASE)
 _SENTENCE_ENDS = (".", "!", "?", "…")
 _MOST_WORDS_IN_A_NAME = 4
 
@@ -35,6 +36,8 @@ class Item:
     audio: Path | None
     objects: Path | None
     boxes: tuple[str, ...]
+    gestures: str | None
+    """In place of the batch's `--gestures`."""
 
     @property
     def files(self) -> list[Path]:
@@ -180,6 +183,8 @@ def _item(row: Row | str, number: int, line: int, folder: Path, objects: Path | 
         raise InputError(f'the item has no picture column; if "{misnamed}" is that, name it picture')
     if re.search(r"[/\\:]|^\.", cells["name"]) or len(cells["name"]) > 100:
         raise InputError(f'"{cells["name"]}" cannot be a plan\'s name: it must be a short file name without a folder')
+    if (gestures := cells["gestures"].lower()) and gestures not in GESTURES:
+        raise InputError(f'gestures cannot be "{cells["gestures"]}"; {suggest(gestures, GESTURES)}')
     paths = {
         column: folder / cells[column].replace("\\", "/")
         for column in ("picture", "script", "audio", "objects")
@@ -195,4 +200,5 @@ def _item(row: Row | str, number: int, line: int, folder: Path, objects: Path | 
         audio=paths.get("audio"),
         objects=paths.get("objects", objects),
         boxes=tuple(box.strip() for box in cells["box"].split(";") if box.strip()),
+        gestures=gestures or None,
     )

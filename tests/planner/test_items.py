@@ -66,3 +66,10 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, delimiter):
         writer.writeheader()
         writer.writerows({"picture": "a.png", "text": text, "notes": "none"} for text in texts)
         assert read(file.getvalue()) == texts
+
+
+def test_a_row_may_choose_its_gestures(read):
+    assert read("text,gestures\nHello.,Beats\nHello.,beat\n") == [
+        "Hello.",
+        '3: gestures cannot be "beat"; did you mean beats?',
+    ]
