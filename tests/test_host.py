@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -48,6 +49,7 @@ from realizer import Realizer, save
 
 plan = Planner().plan("photo.jpg", "The cup is shaped like this.", boxes=["cup=170,18,410,305"])
 save(Realizer().realize(plan), "speech.wav")
+assert Planner(screen="left").conversation("chart.svg").scene.graphic.names
 Realizer().realize(Planner(gestures="beats").plan("photo.jpg", "The cup is shaped like this.", audio="speech.wav"))
 assert not [name for name in os.environ if "TELEMETRY" in name] and not gc.get_freeze_count()
 """
@@ -71,6 +73,7 @@ def test_with_the_models_on_disk_nothing_connects_and_nothing_is_kept_for_teleme
 
     load_parser()
     Image.fromarray(data.coffee()).save(tmp_path / "photo.jpg")
+    shutil.copy(Path(__file__).parents[1] / "examples" / "coffee" / "growers.svg", tmp_path / "chart.svg")
     (home := tmp_path / "home").mkdir()
     environment = without_switches() | {"HOME": str(home), "HF_HUB_CACHE": constants.HF_HUB_CACHE}
     # Each attempt is logged and made to fail, so that not even a failing test sends anything.

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.errors import InputError
-from planner.forms.manner import Depiction, hands_in
+from planner.forms.manner import Depiction, Place, hands_in
+from planner.forms.places import corners
+from planner.forms.stage import rounded
 from planner.scene import Thing
 from planner.scene.graphics import Element
 from planner.scene.measure.curves import resampled, significance
@@ -20,11 +22,13 @@ _NEAR_X, _NEAR_Z, _TURN_DEGREES = 55.0, 0.0, 12.0
 """The near edge leaves room for the arm, and the screen is turned a little towards the speaker."""
 _WIDEST, _TALLEST, _MIDDLE_Y = 140.0, 100.0, 0.0
 _LEAST_EDGE, _FURTHEST = 5.0, 1000.0
-_REGION_SHARE = 0.1
-"""A thing whose box covers this share of the picture is a region, if it is not one compact shape."""
+_REGION_SHARE, _EDGE = 0.1, 0.02
+"""A thing is a region if its box covers this share of the picture and reaches two of its edges, as the sky does."""
+_LONG_TEXT, _LEAST_ROW, _LEAST_RING = 0.3, 0.15, 0.15
+"""Shares of the picture's side. A finger's movement over less is too small to be seen."""
+_CIRCLING = "circles it"
 _ROW_WIDTH = 0.2
 """Things are in a row if they stray across it by less than this share of its length."""
-_MOST_STOPS = 3
 _COURSE_TOLERANCE, _MOST_BENDS = 0.03, 7
 """A finger follows a line's bends that are larger than this share of the picture."""
 
@@ -62,40 +66,68 @@ def screen_for(screen: Screen | str, size: tuple[int, int]) -> Screen:
     return Screen((x0, round(_MIDDLE_Y + height / 2, 1), z0), (x1, round(_MIDDLE_Y - height / 2, 1), z1))
 
 
-def point_out(things: Sequence[Thing], screen: Screen, outline: bool = False) -> Depiction:
-    """A finger points at a thing, follows a line or a row, and circles a region. `outline` asks for a thing's shape."""
-    note, paths = _paths(things, outline)
-    places = [[_rounded(screen.place_of(across, down)) for across, down in path.tolist()] for path in paths]
-    form = pointing_form(places, smooth=note == "circles it")
-    return Depiction(None, form, f"{hands_in(form)} {note} on the screen").of(things)
+def point_out(things: Sequence[Thing], screen: Screen, *, outline: bool = False, brief: bool = False) -> Depiction:
+    """A finger points at a thing, follows a line or a row, and circles a region.
+
+    `outline` asks for a thing's shape. With `brief`, the finger only points, since it is soon needed elsewhere.
+    """
+    first, extent = things[0], np.array(things[0].mask.shape[::-1])
+    course = first.path if len(things) == 1 and isinstance(first, Element) else None
+    if len(things) == 1 and outline and course is None:
+        note, paths = "goes round it", [_simplified(_border(first) / extent)]
+    elif brief and not outline:
+        note, paths = "points at it", [_heart(things[len(things) // 2])[None] / extent]
+    elif course is not None:
+        note, paths = "follows it", [_simplified(course / extent)]
+    else:
+        note, paths = _over_one(first) if len(things) == 1 else _over_several(things)
+    return _along(paths, screen, note).of(things)
 
 
-def _paths(things: Sequence[Thing], outline: bool) -> tuple[str, list[Places]]:
-    first = things[0]
-    extent = np.array(first.mask.shape[::-1])
-    if len(things) == 1 and isinstance(first, Element) and first.path is not None:
-        return "follows it", [_simplified(first.path / extent)]
-    if len(things) == 1 and outline:
-        return "goes round it", [_simplified(_border(first) / extent)]
-    rows, columns = np.nonzero(np.any([thing.mask for thing in things], axis=0))
-    corners = np.array([(columns.min(), rows.min()), (columns.max(), rows.max())]) / extent
-    (width, height), middle = corners[1] - corners[0], corners.mean(axis=0)
-    kind = first.kind if isinstance(first, Element) else None
-    if len(things) == 1 and kind == "text" and width > 0.3:
-        return "follows it", [middle + np.array([(-0.4 * width, 0), (0.4 * width, 0)])]
-    if len(things) == 1 and (width * height < _REGION_SHARE or kind not in (None, "dots", "panel", "photo", "legend")):
-        return "points at it", [_heart(first)[None] / extent]
-    if len(things) > 1 and width * height > _REGION_SHARE / 4:
-        hearts = np.array([_heart(thing) for thing in things]) / extent
-        along = hearts[np.argsort(hearts[:, int(np.ptp(hearts[:, 1]) > np.ptp(hearts[:, 0]))])]
-        spread = np.linalg.svd(hearts - hearts.mean(axis=0), compute_uv=False)
-        if kind in ("bar", "segment") or spread[1] < _ROW_WIDTH * spread[0]:
-            if len(things) <= _MOST_STOPS and np.ptp(hearts, axis=0).max() > _REGION_SHARE * 2:
-                return "points at each", list(along[:, None])
-            return "follows the row", [_simplified(along)]
+def point_at_place(place: Place, screen: Screen) -> Depiction:
+    return _along([np.array([place])], screen, "points there")
+
+
+def _along(paths: list[Places], screen: Screen, note: str) -> Depiction:
+    places = [[rounded(screen.place_of(across, down)) for across, down in path.tolist()] for path in paths]
+    form = pointing_form(places, smooth=note == _CIRCLING)
+    return Depiction(None, form, f"{hands_in(form)} {note} on the screen")
+
+
+def _over_one(thing: Thing) -> tuple[str, list[Places]]:
+    low, high = _corners([thing])
+    kind, share = thing.kind if isinstance(thing, Element) else None, np.prod(high - low)
+    if kind in ("text", "note") and high[0] - low[0] > _LONG_TEXT:
+        reach = np.array([0.4 * (high[0] - low[0]), 0])
+        return "follows it", [(low + high) / 2 + (-reach, reach)]
+    is_backdrop = kind is None and (low < _EDGE).sum() + (high > 1 - _EDGE).sum() >= 2
+    if share > _REGION_SHARE and (is_backdrop or kind in ("dots", "panel", "photo", "legend")):
+        return _circle(low, high)
+    return "points at it", [_heart(thing)[None] / thing.mask.shape[::-1]]
+
+
+def _over_several(things: Sequence[Thing]) -> tuple[str, list[Places]]:
+    hearts = np.array([_heart(thing) for thing in things]) / things[0].mask.shape[::-1]
+    along = hearts[np.argsort(hearts[:, int(np.ptp(hearts[:, 1]) > np.ptp(hearts[:, 0]))])]
+    spread = np.linalg.svd(hearts - hearts.mean(axis=0), compute_uv=False)
+    are_bars = isinstance(things[0], Element) and things[0].kind in ("bar", "segment")
+    if np.ptp(hearts, axis=0).max() < _LEAST_ROW or not (are_bars or spread[1] < _ROW_WIDTH * spread[0]):
+        return _circle(*_corners(things))
+    if len(things) == 2:
+        return "points at each", list(along[:, None])
+    return "follows the row", [along[[0, -1]] if are_bars else _simplified(along)]
+
+
+def _corners(things: Sequence[Thing]) -> Places:
+    """The top left and bottom right of the box round them."""
+    points = np.vstack([corners(thing) for thing in things]) / things[0].mask.shape[::-1]
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _circle(low: Places, high: Places) -> tuple[str, list[Places]]:
     turns = np.linspace(0, 2 * np.pi, 9)
-    ring = np.column_stack([-np.cos(turns) * max(width, 0.1), -np.sin(turns) * max(height, 0.1)])
-    return "circles it", [(middle + 0.45 * ring).clip(0, 1)]
+    ring = -np.column_stack([np.cos(turns), np.sin(turns)]) * np.maximum(high - low, _LEAST_RING)
+    return _CIRCLING, [((low + high) / 2 + 0.45 * ring).clip(0, 1)]
 
 
 def _heart(thing: Thing) -> NDArray[np.float64]:
@@ -122,7 +154,3 @@ def _simplified(path: Places) -> Places:
     tolerance = _COURSE_TOLERANCE * np.ptp(path, axis=0).max()
     ranks = significance(path, tolerance)
     return path[sorted(index for index in np.argsort(-ranks)[: _MOST_BENDS + 2] if ranks[index] > 0)]
-
-
-def _rounded(place: tuple[float, float, float]) -> tuple[float, float, float]:
-    return round(place[0], 1), round(place[1], 1), round(place[2], 1)

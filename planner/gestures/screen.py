@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from planner.forms.screen import point_out
+from planner.forms import PLACES
+from planner.forms.screen import point_at_place, point_out
 from planner.gestures.choice import Chooser
 from planner.gestures.intent import Intent, Need
-from planner.ideas import POSITION, SHAPE, SIZE, Idea, Phrase, Told
+from planner.ideas import POSITION, PRESENT, SHAPE, SIZE, Idea, Phrase, Told
 from planner.kinds import KINDS
 from planner.scene import Thing
 from schemas import Screen
@@ -14,6 +15,8 @@ from schemas import Screen
 _POINTING = replace(KINDS[POSITION], quick_hold=1.0, draws=True)
 """The hold lets the audience find the place. It is cut short when the next thing is named."""
 _IMPORTANCE = {Need.OPTIONAL: 0.5, Need.STATED: 0.7, Need.ESSENTIAL: 0.9}
+_WORDS_TO_FOLLOW = 7
+"""If the next thing is named sooner than this, there is no time to follow a line or to circle a region."""
 
 
 def at_screen(chooser: Chooser, intents: list[Intent], screen: Screen) -> list[Intent]:
@@ -23,18 +26,29 @@ def at_screen(chooser: Chooser, intents: list[Intent], screen: Screen) -> list[I
     listener. Any other gesture in the air stays only in a sentence that has nothing to point at.
     """
     demanded = [one for one in intents if one.need is Need.ESSENTIAL]
-    chosen = [_pointing(one, screen) if one.things and one.idea.kind != SIZE else one for one in demanded]
+    others = [one for one in intents if one.need is not Need.ESSENTIAL]
+    pointed = [one for one in demanded if _is_on_screen(one)]
+    kept = [one for one in demanded if not _is_on_screen(one)]
     for phrase, things in _named(chooser):
-        if all(set(things) != set(intent.things) for intent in chosen):
+        if all(set(things) != set(intent.things) for intent in (*pointed, *kept)):
             idea = Idea(POSITION, Told.STATED, anchor=phrase.focus, subject=phrase)
             if intent := chooser.intent(idea, chooser.manner, Need.OPTIONAL):
-                need = Need.OPTIONAL if any(one.kind is _POINTING for one in chosen) else Need.STATED
-                chosen.append(_pointing(replace(intent, things=tuple(things), need=need), screen))
-    points = any(intent.kind is _POINTING for intent in chosen)
-    others = [one for one in intents if one.need is not Need.ESSENTIAL]
-    if not points:
-        return chosen + [_pointing(one, screen) if one.things and one.kind.draws else one for one in others]
-    return chosen + [replace(one, need=Need.OPTIONAL, holds_speech=False) for one in others if one.kind.conversational]
+                pointed.append(replace(intent, things=tuple(things), need=Need.OPTIONAL if pointed else Need.STATED))
+    if pointed:
+        kept += [replace(one, need=Need.OPTIONAL, holds_speech=False) for one in others if one.kind.conversational]
+    else:
+        others = [one for one in others if not (one.things and one.idea.kind in (POSITION, PRESENT))]
+        pointed = [one for one in others if _is_on_screen(one)]
+        kept += [one for one in others if not _is_on_screen(one)]
+    return kept + [_pointing(one, screen, brief=_is_hurried(one, pointed, chooser.said.words)) for one in pointed]
+
+
+def _is_on_screen(intent: Intent) -> bool:
+    """It shows a thing in the picture, or a place such as "at the top". "On your left" is in the room."""
+    idea = intent.idea
+    if intent.things:
+        return idea.kind in (POSITION, PRESENT) or (idea.kind != SIZE and idea.told is not Told.STATED)
+    return idea.kind == POSITION and idea.value in PLACES and not idea.landmark and not idea.frame
 
 
 def _named(chooser: Chooser) -> Iterator[tuple[Phrase, list[Thing]]]:
@@ -42,15 +56,23 @@ def _named(chooser: Chooser) -> Iterator[tuple[Phrase, list[Thing]]]:
     sentence, grounder = chooser.sentence, chooser.grounder
     before = [intent for said in chooser.earlier[-1:] for intent in said.shown if intent.kind is _POINTING]
     subjects = [idea.subject for idea in sentence.ideas if idea.subject and idea.told is Told.STATED]
-    for phrase in sorted({*sentence.mentions, *subjects}, key=lambda phrase: phrase.focus):
+    for phrase in sorted(dict.fromkeys([*sentence.mentions, *subjects]), key=lambda phrase: phrase.focus):
         if grounder and phrase.nouns and not phrase.antecedent and not phrase.negated:
             things = grounder.things(phrase)[: None if phrase.plural else 1]
             if things and not (len(before) == 1 and set(things) == set(before[0].things)):
                 yield phrase, things
 
 
-def _pointing(intent: Intent, screen: Screen) -> Intent:
-    depiction = point_out(intent.things, screen, outline=intent.idea.kind == SHAPE)
+def _is_hurried(intent: Intent, pointed: list[Intent], words: list[int]) -> bool:
+    following = min((one.anchor for one in pointed if one.anchor > intent.anchor), default=None)
+    return following is not None and sum(intent.anchor < word <= following for word in words) < _WORDS_TO_FOLLOW
+
+
+def _pointing(intent: Intent, screen: Screen, brief: bool) -> Intent:
+    if intent.things:
+        depiction = point_out(intent.things, screen, outline=intent.idea.kind == SHAPE, brief=brief)
+    else:
+        depiction = point_at_place(PLACES[str(intent.idea.value)], screen)
     return replace(
         intent,
         kind=_POINTING,

@@ -12,10 +12,10 @@ from realizer.lexicon.targets import TARGETS
 from realizer.motion.context import Context
 from realizer.motion.curves import frames_within, plateau, smoothed
 from realizer.motion.paths import aim_path, hand_path, points_at_places
-from realizer.motion.shifts import influences
+from realizer.motion.shifts import influences, is_shift
 from realizer.motion.space import transformed, world_from_plan
 from realizer.schedule.timeline import Event
-from schemas import Gaze, HeadDirectionShift
+from schemas import Gaze, HeadDirectionShift, Pointing
 
 
 class _Shares(NamedTuple):
@@ -81,6 +81,7 @@ def _directions(context: Context, origin: np.ndarray) -> tuple[np.ndarray, np.nd
     hands = _hands(context) if any(event.target is None for event in looks) else np.zeros((len(times), 3))
     directions = {channel: np.zeros((len(times), 2)) for channel in ("eyes", "head", "spine")}
     pointings = list(filter(points_at_places, context.gestures))
+    looks = [look for look in looks if not any(_is_part_of(look, pointing) for pointing in pointings)]
     for channel, direction in directions.items():
         for event, frames, share in influences([*_looks_for(pointings, channel), *looks], channel, times):
             if event.form:
@@ -95,6 +96,14 @@ def _directions(context: Context, origin: np.ndarray) -> tuple[np.ndarray, np.nd
             pace = _EYES_LEAD if channel == "eyes" else 1
             direction[frames] += (wanted - direction[frames]) * np.minimum(pace * share, 1)[:, None]
     return directions["eyes"], directions["head"], directions["spine"]
+
+
+def _is_part_of(look: Event, pointing: Event) -> bool:
+    """A plain gaze at what is being pointed at adds nothing to the look that comes with the pointing."""
+    gaze, behavior = look.behavior, pointing.behavior
+    is_plain = isinstance(gaze, Gaze) and not (is_shift(look) or gaze.influence or gaze.offset_angle)
+    is_alike = isinstance(gaze, Gaze) and isinstance(behavior, Pointing) and gaze.target == behavior.target
+    return is_plain and is_alike and pointing.start <= look.times["ready"] <= pointing.end
 
 
 def _looks_for(pointings: list[Event], channel: str) -> Iterator[Event]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from schemas import Block, Plan, Pointing, SyncRef
+from schemas import Block, Gaze, Plan, Pointing, SyncRef
 from schemas.pointing import pointing_form
 
 
@@ -49,3 +49,10 @@ def test_the_finger_circles_a_region_and_steps_along_a_row(see):
     seen = see(pointing([[place] for place in row]))
     holds = seen.performance.timeline.events[0].point_times[0]
     assert max(degrees_off(seen, "L", np.mean(hold), np.array(at)) for hold, at in zip(holds, row, strict=True)) < 2
+
+
+def test_a_gaze_at_the_same_target_does_not_undo_the_turn(see):
+    plan = pointing([[(120, 10, 10)]], ready=1, relax=3)
+    gaze = Gaze(id="look", target="it", sync={"ready": SyncRef(offset=1), "relax": SyncRef(offset=2)})
+    seen = see(Plan((Block("b", (*plan.blocks[0].behaviors, gaze)),)))
+    assert seen.axis("Spine3", (0, 0, 1))[45, 0] > 0.35
