@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.errors import InputError
-from planner.forms.manner import Depiction, Place, hands_in
+from planner.forms.manner import Depiction, Manner, Place, hands_in
+from planner.forms.pen import Run
 from planner.forms.places import corners
+from planner.forms.sketch import Sketch
 from planner.forms.stage import rounded
 from planner.scene import Thing
 from planner.scene.graphics import Element
@@ -31,6 +34,8 @@ _ROW_WIDTH = 0.2
 """Things are in a row if they stray across it by less than this share of its length."""
 _COURSE_TOLERANCE, _MOST_BENDS = 0.03, 7
 """A finger follows a line's bends that are larger than this share of the picture."""
+_COURSE_SPAN = 50.0
+"""Centimetres, of a line that is drawn in the air."""
 
 Places = NDArray[np.float64]
 """Rows of shares of the picture's width and height."""
@@ -154,3 +159,11 @@ def _simplified(path: Places) -> Places:
     tolerance = _COURSE_TOLERANCE * np.ptp(path, axis=0).max()
     ranks = significance(path, tolerance)
     return path[sorted(index for index in np.argsort(-ranks)[: _MOST_BENDS + 2] if ranks[index] > 0)]
+
+
+def draw_course(line: Element, manner: Manner) -> Depiction:
+    """Without a screen, a chart's line is drawn in the air."""
+    assert line.path is not None
+    sketch = Sketch.from_lines([Run(_simplified(line.path), smooth=False)])
+    form = sketch.traced(replace(manner, size=_COURSE_SPAN, place=None))
+    return Depiction("PATH", form, f"the line's course, with {hands_in(form)}").of([line])

@@ -1,9 +1,13 @@
 """A thing's shape: from the picture, or as the words name it."""
 
+from functools import partial
+
 from planner import forms
 from planner.forms import Manner
+from planner.forms.screen import draw_course
 from planner.ideas import PATH, POSITION, PRESENT, SHAPE, SIZE, TAPER, Idea, Told
 from planner.kinds.kind import Depict, Kind, Referents, labelled
+from planner.scene.graphics import Element
 
 
 def _depict(idea: Idea, found: Referents) -> Depict | None:
@@ -11,6 +15,8 @@ def _depict(idea: Idea, found: Referents) -> Depict | None:
     noun = idea.subject.nouns[-1] if idea.subject and idea.subject.nouns else ""
     # "She leans forward" tells of a person's shape, but does not ask for her outline.
     spared = idea.told is Told.STATED and idea.subject and idea.subject.person and name
+    if found.things and isinstance(line := found.things[0], Element) and line.path is not None:
+        return partial(draw_course, line)
     if found.things and not spared:
         thing, said = found.things[0], name if idea.told is Told.STATED else None
         return lambda manner: forms.shape(thing, manner, found.rivals, in_front=found.in_front(thing), said=said)

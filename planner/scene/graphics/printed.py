@@ -18,9 +18,9 @@ from bml_support.errors import require
 from bml_support.picture import Picture
 from bml_support.privacy import import_onnxruntime
 from planner.scene.graphics.raster import CONTRAST, Pixels, difference, opened
-from planner.scene.thing import Box
+from planner.scene.thing import Box, Mask
 
-VERSION = 5
+VERSION = 6
 """Raise it with any change to what is read."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _SETTINGS = {
@@ -33,14 +33,15 @@ _SETTINGS = {
 }
 _LARGEST_LETTER = 0.15
 """A lone letter that is taller than this share of the picture is a shape, such as half of a pie."""
-_WORD_GAP = 0.9
-"""Words that are further apart than this many line heights are separate labels."""
-_SPACE = 0.6
+_WORD_GAP = 0.55
+"""Words with a blank of more than this many line heights between them are separate labels."""
+_SPACE = 0.4
 """The most line heights between two words of one label."""
 _SOLID, _LONG = 0.27, 0.6
 """No stroke of a letter is this many line heights thick, or long."""
 _SIGNS = re.compile(r"^[^\w\s(\[\"'“‘#$€£]+\s*(?=[^\W\d])")
 """A bullet or a legend's key that was read as a part of the word after it."""
+_NUMBERING = re.compile(r"\d{1,2}[.)]")
 _READING = threading.Lock()
 
 
@@ -133,12 +134,13 @@ def _split(line: Label, words: Sequence[tuple[str, float, Any]], pixels: Pixels)
     if not spans or line.is_turned:
         yield from [line] if spans else []
         return
-    keys = _key_columns(line, pixels)
-    groups = [[spans[0]]]
+    keys, blanks = _key_columns(line, pixels), _blank_columns(line, pixels)
+    groups, partings = [[spans[0]]], np.r_[keys, blanks]
     for (_, start, end), word in pairwise(spans):
-        between = (keys > (start + end) / 2) & (keys < (word[1] + word[2]) / 2)
+        between = (partings > (start + end) / 2) & (partings < (word[1] + word[2]) / 2)
         are_ticks = line.is_number and len(spans) > 2
-        if between.any() or are_ticks or word[1] - end > _WORD_GAP * line.height:
+        is_numbered = len(groups[-1]) == 1 and _NUMBERING.fullmatch(groups[-1][0][0])
+        if (between.any() and not is_numbered) or are_ticks:
             groups.append([])
         groups[-1].append(word)
     is_whole = len(groups) == 1 and len(spans) == len(words)
@@ -153,14 +155,25 @@ def _split(line: Label, words: Sequence[tuple[str, float, Any]], pixels: Pixels)
             yield Label(_SIGNS.sub("", text), np.array([(left, y0), (right, y0), (right, y1), (left, y1)]))
 
 
-def _key_columns(line: Label, pixels: Pixels) -> NDArray[np.intp]:
-    """Where the line's box holds a patch of colour that is too thick for a letter, or a stroke that is too long."""
+def _ink(line: Label, pixels: Pixels) -> Mask:
     x0, y0, x1, y1 = map(int, line.box)
     crop = pixels[y0 : y1 + 1, x0 : x1 + 1]
-    ink = difference(crop, np.median(crop, axis=(0, 1))) > CONTRAST
+    return difference(crop, np.median(crop, axis=(0, 1))) > CONTRAST
+
+
+def _blank_columns(line: Label, pixels: Pixels) -> NDArray[np.intp]:
+    """Where it has more room than a space between words takes."""
+    ink = _ink(line, pixels)
+    blank = ~np.any(ink[len(ink) // 3 : 2 * len(ink) // 3 + 1], axis=0, keepdims=True)
+    return int(line.box[0]) + np.flatnonzero(opened(blank, round(_WORD_GAP * line.height), 1))
+
+
+def _key_columns(line: Label, pixels: Pixels) -> NDArray[np.intp]:
+    """Where the line's box holds a patch of colour that is too thick for a letter, or a stroke that is too long."""
+    ink = _ink(line, pixels)
     patches = opened(ink, max(round(_SOLID * line.height), 5))
     strokes = opened(ink, round(_LONG * line.height), 1) & bool(_SIGNS.match(line.text))
-    return x0 + np.flatnonzero((patches | strokes)[len(ink) // 3 : 2 * len(ink) // 3 + 1].any(axis=0))
+    return int(line.box[0]) + np.flatnonzero((patches | strokes)[len(ink) // 3 : 2 * len(ink) // 3 + 1].any(axis=0))
 
 
 @cache
