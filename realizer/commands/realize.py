@@ -62,7 +62,7 @@ def main(
     Several plans are realized in turn, past any bad one; those already done are skipped. With PLAN as "-", blocks
     come from standard input; with -o DIR/ each is answered as it comes, from the pose in which the last one ended.
     """
-    video = VideoOptions(**{name: settings.pop(name) for name in VideoOptions.__dataclass_fields__})
+    video = VideoOptions(**{name: settings.pop(name) for name in VideoOptions.__dataclass_fields__.keys() & settings})
     named = [Path(output) for output in outputs]
     folder = named[0] if len(named) == 1 and _is_folder(outputs[0], many=len(plans) > 1 or plans == ("-",)) else None
     if named and not folder and (formats or len(plans) > 1):
