@@ -53,7 +53,7 @@ class _Batch:
 
     def _make_planner(self, gestures: str | None) -> "planner.Planner":
         """All planners share their models."""
-        options = self._options | ({"gestures": gestures} if gestures else {})
+        options: dict[str, Any] = self._options | ({"gestures": gestures} if gestures else {})
         return planner.Planner(**options, notify=lambda text: report(locate(text, self._listing, self._line)))
 
     def _usual_path(self, item: Item) -> Path:

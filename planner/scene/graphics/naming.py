@@ -188,7 +188,8 @@ def _title(labels: Sequence[Label], plotted: list[Shape]) -> Label | None:
     if len(labels) < 2:
         return None
     first, *others = sorted(labels, key=lambda label: label.box[1])
-    is_alone = all(other.box[1] > first.centre[1] for other in (*others, *plotted)) and not first.is_number
+    tops = [other.box[1] for other in others] + [shape.box[1] for shape in plotted]
+    is_alone = all(top > first.centre[1] for top in tops) and not first.is_number
     return first if is_alone and first.height > 1.08 * np.median([other.height for other in others]) else None
 
 
