@@ -17,7 +17,7 @@ import click
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy.ndimage import binary_dilation
-from study.items import NO_DETECTION
+from study.items import NO_DETECTION, ignore
 
 from planner import Planner
 from planner.scene import Annotation, Picture
@@ -184,7 +184,7 @@ def ask(folder: Path, questions: Path, key: Path, count: int, seed: int, without
         asked |= {scene.key for scene in scenes}
     if len(scenes) < count:
         raise click.UsageError(f"{folder} has only {len(scenes)} whole things")
-    random, planner, realizer = np.random.default_rng(seed), Planner(), Realizer()
+    random, planner, realizer = np.random.default_rng(seed), Planner(notify=ignore), Realizer()
     scenes = [scenes[index] for index in random.permutation(count)]
     questions.mkdir(parents=True, exist_ok=True)
     write_sheets([trails_of(performed(scene, planner, realizer)) for scene in scenes], questions)

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 import numpy as np
 from PIL import Image, ImageDraw
-from study.items import NO_DETECTION, PICTURE, Item, items, outlines
+from study.items import NO_DETECTION, PICTURE, Item, ignore, items, outlines
 from study.sight import DRIFT, answers, watch
 
 from planner import Planner
@@ -66,7 +66,7 @@ def main(folder: Path, complex_count: int, other_count: int, modes: tuple[str, .
     questions = list(items(outlines(sorted(folder.glob("*.json"))), complex_count, other_count))
     if not questions:
         raise click.UsageError(f"{folder} has no COCO file with large polygons")
-    planners, realizer = {mode: Planner(gestures=mode) for mode in modes}, Realizer()
+    planners, realizer = {mode: Planner(gestures=mode, notify=ignore) for mode in modes}, Realizer()
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for seed, item in enumerate(questions):
         picture, annotations = staged(item)

@@ -52,6 +52,10 @@ class Item:
     rivals: tuple[Figure, Figure]
 
 
+def ignore(notice: str) -> None:
+    """The planner would say for each item that `NO_DETECTION` is empty."""
+
+
 def outlines(files: Sequence[Path]) -> list[Outline]:
     """Every large thing that is in one piece, once."""
     found = {}
