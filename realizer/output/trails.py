@@ -53,16 +53,17 @@ def _closed(trail: Trail, shape: list[Trail]) -> Trail:
     others = [other for other in shape if other.side != trail.side and other.fingers is not None]
     for end, at in ((-1, len(times)), (0, 0)):
         carries_on = any(one.side == trail.side and np.isclose(one.times[-1 - end], times[end]) for one in shape)
-        gaps = [other.points[end] - points[end] for other in others if np.isclose(other.times[end], times[end])]
-        if gaps and not carries_on and np.linalg.norm(gaps[0]) < _MEETING_METRES:
+        meeting = [other.points for other in others if np.isclose(other.times[end], times[end])]
+        if meeting and not carries_on and np.linalg.norm(gap := meeting[0][end] - points[end]) < _MEETING_METRES:
             times = np.insert(times, at, times[end])
-            step = _onwards(trail.points[::-1] if end else trail.points, gaps[0] / 2)
+            own, other = (line[::-1] if end else line for line in (trail.points, meeting[0]))
+            step = (_onwards(own, gap / 2) + gap + _onwards(other, -gap / 2)) / 2
             points, fingers = (np.insert(line, at, line[end] + step, axis=0) for line in (points, fingers))
     return replace(trail, times=times, points=points, fingers=fingers)
 
 
 def _onwards(points: np.ndarray, to_middle: np.ndarray) -> np.ndarray:
-    """From a line's first point to the middle, at the line's own slope, so that a roof keeps its ridge."""
+    """From a line's first point to the middle: up its own slope if it is a roof's, to the ridge, and else level."""
     half_gap = np.linalg.norm(to_middle)
     away = np.linalg.norm(points - points[0], axis=1)
     heading, chord = (
@@ -73,7 +74,7 @@ def _onwards(points: np.ndarray, to_middle: np.ndarray) -> np.ndarray:
         return to_middle
     inwards = heading @ to_middle / max(half_gap**2, 1e-9)
     is_converging = inwards * half_gap > _LEAST_CONVERGENCE * np.linalg.norm(heading)
-    return heading / inwards if is_converging else to_middle
+    return heading / inwards if is_converging and heading[1] > 0 else to_middle
 
 
 def _drawn(trail: Trail, time: float, opacity: float) -> list[Line]:
