@@ -10,7 +10,12 @@ from planner.kinds.kind import Depict, Kind, Referents, labelled
 
 def _depict(idea: Idea, found: Referents) -> Depict | None:
     subject = idea.subject and (idea.subject.antecedent or idea.subject)
-    if idea.subject and subject and idea.value in TRENDS and any(map(is_graph, subject.nouns)):
+    if (
+        idea.subject
+        and subject
+        and idea.value in TRENDS
+        and any(map(is_graph, subject.nouns or subject.text.split()[-1:]))
+    ):
         legs = [one for one in idea.subject.ideas if one.kind == PATH and one.value in TRENDS and not one.negated]
         if any(leg.start < idea.start for leg in legs):
             return None  # The gesture for the first leg goes on through this one.

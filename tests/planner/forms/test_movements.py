@@ -12,6 +12,9 @@ from planner.forms.presenting import fingers, present
 from planner.forms.relations import RELATIONS, relation
 from planner.forms.series import SERIES, series
 from planner.forms.tapers import TAPERS, taper
+from planner.ideas import PATH, Idea, Phrase, Told
+from planner.kinds import KINDS
+from planner.kinds.kind import Referents
 from schemas.space import intrusion, shortfall
 
 AXES = (None, "tall", "wide", "long", "deep", "far", "thick", "layer")
@@ -62,3 +65,11 @@ def test_a_graph_that_rises_and_falls_is_one_stroke_to_the_listeners_right(manne
     (hand,) = trend(["up", "down"], manner).form.hands
     assert len(hand.strokes) == 1
     assert np.sign(np.diff(points(hand)[:, :2], axis=0)).tolist() == [[1, 1], [1, -1]]
+
+
+@pytest.mark.parametrize(("text", "nouns"), [("The graph", ()), ("The red line", ("line",))])
+def test_the_first_of_a_graphs_paths_shows_them_all(text, nouns):
+    subject = Phrase(text, 0, 4, nouns)
+    subject.ideas += [Idea(PATH, Told.STATED, way, start=at, subject=subject) for at, way in enumerate(("down", "up"))]
+    first, second = (KINDS[PATH].depict(idea, Referents()) for idea in subject.ideas)
+    assert (first(Manner()), second) == (trend(["down", "up"], Manner()), None)
