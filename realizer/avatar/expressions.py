@@ -15,7 +15,7 @@ from realizer.gltf.reader import Gltf
 Gains = Mapping[str, Mapping[str, float]]
 """For each morph, how much each of the clip's weights adds to it."""
 Convention = tuple[tuple[str, ...], Gains]
-"""The morphs that an avatar must have, and the gains."""
+"""The morphs that an avatar must have, of which the first must move something, and the gains."""
 
 _SIDES = ("Left", "Right")
 
@@ -87,8 +87,9 @@ _BLINK: list[Convention] = [
 
 _VRM_MOODS = {
     "happy": _both("mouthSmile", 0.7),
-    "sad": _both("mouthFrown", 0.9),
-    "angry": _both("browDown", 0.7),
+    # Anger and sadness both lower the mouth's corners, so the slant of the brows tells them apart.
+    "sad": {**_both("mouthFrown", 0.25), "browInnerUp": 0.7, **_both("browOuterUp", -0.7)},
+    "angry": {**_both("browDown", 0.85), "browInnerUp": -0.4, **_both("browOuterUp", 0.35)},
     "surprised": _both("eyeWide", 0.7),
 }
 _ARKIT_MOODS = _same(
@@ -153,8 +154,13 @@ def find_expressions(file: Gltf, vrm: Vrm | None) -> Expressions:
         if any(_exists(file, target) for target in expression.targets):
             available[plain_name(name)] = expression
 
+    def serves(keys: tuple[str, ...]) -> bool:
+        if not all(plain_name(key) in available for key in keys):
+            return False
+        return not keys or any(_moves(file, target) for target in available[plain_name(keys[0])].targets)
+
     def chosen(conventions: list[Convention]) -> Gains:
-        gains = next((gains for keys, gains in conventions if all(plain_name(key) in available for key in keys)), {})
+        gains = next((gains for keys, gains in conventions if serves(keys)), {})
         return {name: sources for name, sources in gains.items() if plain_name(name) in available}
 
     mouth, gaze = chosen(_MOUTH), chosen(_GAZE)
@@ -187,6 +193,15 @@ def target_count(file: Gltf, node: int) -> int:
 
 def _exists(file: Gltf, target: Target) -> bool:
     return target.node in file.parents and 0 <= target.number < target_count(file, target.node)
+
+
+def _moves(file: Gltf, target: Target) -> bool:
+    """Some avatars have empty morphs, only so that they bear all of a convention's names."""
+    if not _exists(file, target):
+        return False
+    primitives = file.items("meshes")[file.items("nodes")[target.node]["mesh"]]["primitives"]
+    entries = (primitive["targets"][target.number] for primitive in primitives)
+    return any(file.array(entry["POSITION"]).any() for entry in entries if "POSITION" in entry)
 
 
 def _named_targets(file: Gltf) -> dict[str, Expression]:

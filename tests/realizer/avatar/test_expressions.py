@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from realizer import save
+from realizer.avatar.expressions import STOCK_VRM_FACE
 from realizer.body.skeleton import JOINT
+from realizer.lexicon.faces import weights_of
+from schemas import FacePart
 
 SAYING = {"jawOpen": 0.4, "viseme_aa": 1.0, "eyeBlinkLeft": 0.6}
 ARKIT = ("jawOpen", "mouthClose", "mouthFunnel", "mouthPucker")
@@ -32,6 +35,20 @@ def weights(load, perform, play, tmp_path):
 )
 def test_each_part_of_the_face_is_driven_once_by_the_best_morphs(build, weights, morphs, expected):
     assert np.allclose(weights(build(morphs=morphs), **SAYING), expected)
+
+
+def test_a_convention_whose_main_morph_is_empty_is_passed_over(build, weights):
+    builder = build(morphs=(*ARKIT, "viseme_aa", "viseme_O"))
+    jaw = builder.document["meshes"][0]["primitives"][0]["targets"][0]["POSITION"]
+    del builder.document["accessors"][jaw]["sparse"]
+    assert np.allclose(weights(builder, **SAYING), (0, 0, 0, 0, 1, 0))
+
+
+@pytest.mark.parametrize(("mood", "shown", "hidden"), [("SADNESS", "sad", "angry"), ("ANGER", "angry", "sad")])
+def test_a_vrm_tells_sadness_from_anger(build, load, perform, mood, shown, hidden):
+    avatar, face = load(build()), weights_of((FacePart(lexeme=mood),))
+    weights = STOCK_VRM_FACE.weights(perform(avatar, **face).clip, avatar.skeleton)
+    assert weights[shown][0] > 0.6 > 0.2 > weights[hidden][0]
 
 
 def test_vrm_0_binds_meshes_in_per_cent(build, weights):
