@@ -200,11 +200,11 @@
   <gesture id="clap" lexeme="CLAP">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" together="true">
-        <hand side="RIGHT" shape="FLAT" palm="IN">
-          <stroke points="-11,-14,33 -2.5,-14,33 -10,-14,33 -2.5,-14,33 -10,-14,33 -2.5,-14,33"/>
+        <hand side="RIGHT" shape="FLAT" palm="IN" fingers="0,0.6,0.8">
+          <stroke points="-11,-14,36 -2.5,-14,36 -10,-14,36 -2.5,-14,36 -10,-14,36 -2.5,-14,36"/>
         </hand>
-        <hand side="LEFT" shape="FLAT" palm="IN">
-          <stroke points="11,-14,33 2.5,-14,33 10,-14,33 2.5,-14,33 10,-14,33 2.5,-14,33"/>
+        <hand side="LEFT" shape="FLAT" palm="IN" fingers="0,0.6,0.8">
+          <stroke points="11,-14,36 2.5,-14,36 10,-14,36 2.5,-14,36 10,-14,36 2.5,-14,36"/>
         </hand>
       </form>
     </description>
