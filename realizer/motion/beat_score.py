@@ -24,18 +24,20 @@ from schemas.form import SIDES
 STAY_SECONDS = 1.15
 """Hands that are needed again within this time stay up."""
 
-_BEAT_CM, _ECHO_CM = (11.0, 20.0), (8.0, 16.0)
+_BEAT_CM, _ECHO_CM = (11.0, 20.0), (9.0, 16.0)
 """A stroke's swing on the least and on the most prominent word."""
 _STILL_SHARE = 0.6
 """Of a beat's swing, what is left at no energy."""
-_SECOND_HAND_SHARE, _FREE_HAND_SHARE = 0.9, 0.65
+_SECOND_HAND_SHARE, _FREE_HAND_SHARE = 0.9, 0.8
 _SECOND_HAND_CM = np.array([-1.0, -4.0, -2.0])
 """The hand that joins in stays a little behind the leading one."""
-_SCATTER_CM = np.array([7.0, 9.0, 5.0])
+_SCATTER_CM = np.array([8.0, 11.0, 6.0])
 """How far a phrase's place may lie from its style's."""
+_BEAT_SPACE_CM = ((12.0, -42.0, 24.0), (48.0, -7.0, 44.0))
+"""The corners between which beats stay, so that a hand neither hides the face nor meets the other."""
 _EMPHASIS_CM = np.array([6.0, 20.0, 3.0])
 """How much further out the hands are at an emphasis of 1 than at 0."""
-_RIGHT_HANDED, _STAYS_UP = 0.65, 0.45
+_RIGHT_HANDED, _STAYS_UP = 0.65, 0.35
 """How likely it is that the right hand leads a sentence, and that a hand which does not join in is at the waist."""
 _EMPHATIC = 0.92
 _ORDINARY = 0.5
@@ -170,6 +172,7 @@ def _stroke(
     emphasis = phrase.emphasis if phrase else _ORDINARY
     offset = _SCATTER_CM * [choices.uniform(-1, 1) for _ in range(3)] + _EMPHASIS_CM * (emphasis - _EMPHATIC)
     place = style.pose.place + (offset + progress * np.array(style.travel)) * context.liveliness
+    place = np.clip(place, *_BEAT_SPACE_CM)
     swing = size * np.array(style.swing)
     poses, swings = {leader: style.pose._replace(place=tuple(place))}, {leader: swing}
     if both:

@@ -66,7 +66,7 @@ PLACING = Style(
     both_hands=0.55,
 )
 PINPOINTING = Style(
-    HandPose((19, -7, 32), pronation=-0.35, extension=0.3, shape="RING", tension=0.7),
+    HandPose((24, -8, 32), pronation=-0.35, extension=0.3, shape="RING", tension=0.7),
     swing=(0.0, -0.7, 0.7),
     travel=(0, -10, 6),
     both_hands=0.0,
@@ -77,7 +77,7 @@ FOR_EMPHASIS = (CHOPPING, OPENING, PINPOINTING, PRESENTING, HOLDING)
 FOR_QUESTIONS = (OPENING, PRESENTING)
 
 HANGING_DOWN = HandPose((24, -53, 11), pronation=0.15, raised=0.0)
-STIRRING = HandPose((25, -44, 24), pronation=-0.1, shape="FIST", tension=0.12, raised=0.45, optional=1.0)
+STIRRING = HandPose((25, -44, 24), pronation=-0.1, shape="FIST", tension=0.12, raised=0.38, optional=1.0)
 """A hand that was down, while the other works."""
 AT_WAIST = HandPose((17, -38, 28.5), pronation=-0.1, extension=0.0, shape="FIST", tension=0.25, optional=1.0)
 """A hand that stays up between gestures."""
