@@ -89,7 +89,7 @@ _VRM_MOODS = {
     "happy": _both("mouthSmile", 0.7),
     # Anger and sadness both lower the mouth's corners, so the slant of the brows tells them apart.
     "sad": {**_both("mouthFrown", 0.25), "browInnerUp": 0.7, **_both("browOuterUp", -0.7)},
-    "angry": {**_both("browDown", 0.85), "browInnerUp": -0.4, **_both("browOuterUp", 0.35)},
+    "angry": {**_both("browDown", 0.85), "browInnerUp": -0.4, **_both("browOuterUp", 0.28)},
     "surprised": _both("eyeWide", 0.7),
 }
 _ARKIT_MOODS = _same(

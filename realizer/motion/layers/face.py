@@ -42,7 +42,7 @@ _BROW_GAP_SECONDS = 2.0
 _BROW_RISE_SECONDS, _BROW_FALL_SECONDS = 0.2, 0.35
 _BROW_LIFTS = {"": 0.35, "!": 0.5, "?": 0.6}
 """For a stressed word, and at the end of an exclamation or a question."""
-_BROW_LOOK = by_side({"browInnerUp": 0.9, "browOuterUp": 1, "eyeWide": 0.3})
+_BROW_LOOK = by_side({"browInnerUp": 0.7, "browOuterUp": 1, "eyeWide": 0.3})
 _STRESSED_PROMINENCE = 0.35
 _LAST_WORDS = 4
 """A question's brows go up on the last stressed word among these."""
