@@ -9,8 +9,8 @@
            stroke="s1:roof+0.8" strokeEnd="s1:roof+1.65" relax="s1:roof+1.8" end="s1:roof+2.6">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1" object="roof" together="true">
-        <hand side="RIGHT" shape="POINT" palm="DOWN"><stroke points="-2,4,46 -26,-18,44 -2,-18,46"/></hand>
-        <hand side="LEFT" shape="POINT" palm="DOWN"><stroke points="2,4,46 26,-18,44 2,-18,46"/></hand>
+        <hand side="RIGHT" shape="POINT"><stroke points="-2,4,46 -26,-18,44 -2,-18,46"/></hand>
+        <hand side="LEFT" shape="POINT"><stroke points="2,4,46 26,-18,44 2,-18,46"/></hand>
       </form>
     </description>
   </gesture>

@@ -5,6 +5,7 @@ that ease in and out.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ from realizer.motion.hand_shapes import HandShape
 from realizer.motion.paths import aim_path, hand_path, lifts
 from realizer.motion.space import transformed
 from realizer.schedule.timeline import Event
-from schemas.form import Grip
+from schemas import Gesture
+from schemas.form import Grip, Hand
 from schemas.space import unit
 
 THICKNESS = np.array([0.015, 0.035, 0.03, 0.032, 0.024, 0.024, 0.016, 0.016, 0.017, 0.017])
@@ -44,6 +46,8 @@ _SPARE_REACH_METRES = 0.02
 _SHRUG_WEIGHT = 10.0
 _FLICK_RADIANS = (0.08, -0.16)
 """The wrist's extension and deviation before a beat, and their opposites after it."""
+_DRAWING_FINGERS = {"LEFT": (-0.4, 0.55, 0.73), "RIGHT": (0.4, 0.55, 0.73)}
+"""Left to comfort, a finger that draws would aim at the listener, who would see a fist."""
 _BENT_SHARE = 0.7
 """Of a hand's length, how much follows directed fingers and not the forearm, in the comfortable pose."""
 
@@ -102,6 +106,8 @@ class Held(NamedTuple):
 
 def grips(event: Event, side: str) -> list[Held]:
     hand, point_times = event.hand(side)
+    if _draws_freely(event, hand):
+        hand = replace(hand, fingers=_DRAWING_FINGERS[side])
     relax = event.times["relax"]
     spans = [Held(event.times["ready"], relax, hand.grip(hand.strokes[0]))]
     for stroke, (leaves, arrives) in zip(hand.strokes[1:], lifts(hand, point_times), strict=True):
@@ -234,6 +240,15 @@ def first_guess(goals: Goals) -> np.ndarray:
     position = np.interp(frames, given, np.arange(len(given)))
     position = np.floor(position) + ease(position % 1)
     return np.stack([np.interp(position, np.arange(len(given)), column[given]) for column in goals.known.T], axis=1)
+
+
+def _draws_freely(event: Event, hand: Hand) -> bool:
+    """Whether it outlines something with a finger, and the plan does not say how that is held."""
+    traces = isinstance(event.behavior, Gesture) and event.behavior.lexeme == "TRACE"
+    return traces and all(
+        (grip := hand.grip(stroke)).shape == "POINT" and not (grip.palm or grip.fingers or stroke.at)
+        for stroke in hand.strokes
+    )
 
 
 def _aiming(event: Event, side: str, times: np.ndarray) -> Iterator[slice]:

@@ -48,6 +48,12 @@ def test_the_fingertip_follows_any_reachable_path_on_time(see, bml, seed):
     assert seen.times[-1] == pytest.approx(5.7, abs=1.5 / fps)
 
 
+def test_a_finger_that_draws_is_not_seen_end_on(see, bml):
+    seen = see(bml.gesture(PHASES, bml.hand("-30,0,44 -20,-30,44 10,-10,44")))
+    fingers = (seen.fingertip() - seen.joint("R_Index1"))[seen.frame(1.7) : seen.frame(4.2)]
+    assert min(degrees(finger, np.array([0, 0, 1])) for finger in fingers) > 30
+
+
 def test_a_smooth_stroke_is_round_and_does_not_stop(see, bml):
     points = [
         (round(-10 + 15 * math.cos(a), 2), round(-10 + 15 * math.sin(a), 2), 44) for a in np.linspace(0, math.tau, 9)
