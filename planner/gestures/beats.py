@@ -31,7 +31,8 @@ def sparing_beats(sentences: Sequence[Sentence], slots: Sequence[Slot], tempo: T
         ranked = sorted(sentence.stresses, key=lambda stress: -stress.prominence)
         words = [stress.offset for stress in ranked if stress.prominence >= _LEAST_PROMINENCE]
         candidates += _in_utterance(_long_words(sentence) if sentence.foreign else words, sentence)
-    return _spaced(candidates, _SPARING_SECONDS, slots, tempo)
+    shown = {slot.intent.earliest for slot in slots}  # A beat on a thing's name would draw the eye from its gesture.
+    return _spaced([word for word in candidates if word not in shown], _SPARING_SECONDS, slots, tempo)
 
 
 def _long_words(sentence: Sentence) -> list[int]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 
 from bml_support.plain_text import Plain
+from planner import Planner
 from planner.forms import Manner, point
 from planner.gestures.intent import Intent, Need
 from planner.gestures.timing import Layout
@@ -101,3 +102,9 @@ def test_odd_words_give_a_plan_that_reads_back_the_same(talk):
     plan = Plan((talk().say(text),))
     assert parse_plan(format_plan(plan)) == plan
     assert " ".join(one.text for one in plan.blocks[0].behaviors if isinstance(one, Speech)) == Plain.of(text).text
+
+
+def test_no_beat_falls_on_the_name_of_what_is_pointed_at(drawing):
+    talk = Planner().conversation(drawing.picture, objects=drawing.objects, boxes=["person=20,20,120,120"])
+    (block,) = talk.plan("The person is over here.").blocks
+    assert [one.tag for one in block.behaviors if one.tag in ("gesture", "pointing")] == ["pointing"]
