@@ -38,7 +38,7 @@ def _circuit(turns: float, radius: float, bottom: float, climb: float, tilt: flo
 
 _ONE_HANDED = {
     "up": right("FLAT", (-17, -31, 35), (-23, -12, 40), (-27, 11, 38), palm=INWARDS, fingers="UP FORWARD", smooth=True),
-    "down": right("FLAT", (-31, 12, 31), (-26, -6, 39), (-22, -34, 36), palm="DOWN IN", fingers="FORWARD", smooth=True),
+    "down": right("FLAT", (-28, 1, 33), (-25, -12, 39), (-22, -36, 35), palm="DOWN IN", fingers="FORWARD", smooth=True),
     "around": right("POINT", *_circuit(1.25, 19, -10, 0, 6), fingers=_FINGER_UP, smooth=True),
     "spiral": right("POINT", *_circuit(2, 11, -22, 32, 3), fingers=_FINGER_UP, smooth=True),
     "over": right("CUP", (4, -24, 35), (-17, -2, 39), (-41, -24, 33), palm="DOWN", smooth=True),

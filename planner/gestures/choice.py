@@ -9,7 +9,7 @@ from planner.forms import Manner
 from planner.gestures.intent import Intent, Need
 from planner.gestures.memory import Said
 from planner.grounding import Grounder
-from planner.ideas import ARRANGEMENT, SHAPE, Idea, Phrase, Told
+from planner.ideas import ARRANGEMENT, PRESENT, SHAPE, Idea, Phrase, Told
 from planner.kinds import KINDS, Referents
 from planner.language.novelty import THRESHOLD, importance
 from planner.scene import Thing
@@ -83,12 +83,15 @@ class Chooser(ABC):
         elif self.grounder is None:
             if not shown and idea.told is Told.WITHHELD:
                 self.notify(f'there is no picture, so the {idea.kind} of "{name}" cannot be shown')
-        elif idea.told is not Told.STATED or self._is_first_miss(phrase):
+        elif idea.told is not Told.STATED or self._is_notable_miss(idea, phrase, self.grounder):
             absent = f'"{name}" was not found in the picture, so nothing from the picture is shown for it'
             self.notify(self.grounder.doubt(phrase) or absent)
             self.said.missed.update(phrase.nouns)
 
-    def _is_first_miss(self, phrase: Phrase) -> bool:
+    def _is_notable_miss(self, idea: Idea, phrase: Phrase, grounder: Grounder) -> bool:
+        """A path or a relation loses nothing without its thing, and a slide seldom pictures what is named."""
+        if grounder.scene.graphic or idea.kind not in (PRESENT, KINDS[idea.kind].in_paper):
+            return False
         missed = {noun for said in (*self.earlier, self.said) for noun in said.missed}
         return bool(phrase.nouns) and not phrase.doubtful and phrase.nouns[-1] not in missed
 

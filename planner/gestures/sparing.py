@@ -9,7 +9,7 @@ from planner.gestures.intent import Intent, Need
 from planner.ideas import POSITION, PRESENT, Idea, Phrase, Told
 from planner.kinds import KINDS
 
-_LEAST_STRENGTHS = (0.5, 0.65, 0.9)
+_LEAST_STRENGTHS = (0.5, 0.6, 0.85)
 """What an idea needs to get its sentence's first, second and third gesture."""
 _WORDS_A_GESTURE = 6
 """A sentence depicts one thing for so many words. Gestures of conversation are counted apart."""

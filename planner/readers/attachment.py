@@ -27,6 +27,8 @@ _PREPOSITIONS = {
     INSIDE: re.compile(r"\b(?:on|in|inside|at|by|of|with|against|from) $"),
 }
 """Those that pick a thing by a landmark."""
+_LOOKED_AT = re.compile(r"\b(?:look|glanc|gaz|star|peek|point)\w* (?:\w+ )?at $")
+"""This "at" places nothing."""
 _LIKENED = re.compile(r"\b(?:like|as|than|around|surround\w*|encircl\w+|resembles?) $")
 _UNSEEN = word_set(
     "sound taste smell feel work talk speak say sing behave act happen think cost bark laugh cry sleep eat drink play "
@@ -76,7 +78,7 @@ class Attacher:
             idea = replace(idea, attributive=attributive)
             idea = replace(idea, negated=is_denied(idea, words))
             self._last = idea, owner
-            for member in [owner] if idea.attributive or idea.kind == PATH else lists.get(owner, [owner]):
+            for member in [owner] if idea.attributive or idea.kind in (PATH, PRESENT) else lists.get(owner, [owner]):
                 member.phrase.ideas.append(idea)
         _note_owners(lookup)
         _note_descriptions(lookup)
@@ -223,6 +225,8 @@ def _placing(landmark: Mention, lookup: Lookup) -> Idea | None:
     if landmark.reference is Reference.ABSTRACT or landmark.head.tag_ == "PRP$":
         return None
     end = landmark.phrase.start
+    if _LOOKED_AT.search(lookup.between(end - 32, end)):
+        return None
     for value, pattern in _PREPOSITIONS.items():
         if match := pattern.search(lookup.between(end - 16, end)):
             start = end - len(match[0])
@@ -254,6 +258,8 @@ def _find_lists(lookup: Lookup) -> dict[Mention, list[Mention]]:
 
 def _continues(first: Mention, mention: Mention, lookup: Lookup) -> bool:
     """Not in "I see a cup and the plate is here", nor in "the cup is on the table and the plate over there"."""
+    if mention.head.tag_ == "PRP$":  # In "the cup and its saucer", "its" is the cup again.
+        return False
     has_verb = any(map(is_finite, lookup.doc[mention.span.end : clause_of(mention.head).end]))
     placed = lookup.before(first.span[0]) is not None and first.span[0].nbor(-1).pos_ == "ADP"
     return not placed and not (has_verb and verb_before(first.head) is not None)

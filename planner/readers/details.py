@@ -67,6 +67,8 @@ _MEASURE_GAP = 16
 _HANDY_CENTIMETRES = 50
 """A longer measure is not shown where the words stress how small it is: "only two metres wide"."""
 _MOST_FINGERS = 5
+_SLIGHT_EMBLEMS, _SLIGHT = ("thanks", "me", "you", "we", "all"), 0.85
+"""These keep only that share of their strength, so "Hi, thanks for coming" gets its wave."""
 
 
 def find_ideas(doc: "Doc", tagged: Sequence[TaggedWord]) -> list[Idea]:
@@ -190,6 +192,8 @@ def _count(idea: Idea, tag: str, words: "Span") -> Idea | None:
 
 def _emblem(idea: Idea, tag: str, words: "Span") -> Idea:
     """An apology is made with a hand on the chest."""
+    if tag in _SLIGHT_EMBLEMS:
+        idea = replace(idea, strength=idea.strength * _SLIGHT)
     return replace(idea, value="ME") if tag == "thanks" and words.text.lower().startswith(("sorry", "apol")) else idea
 
 

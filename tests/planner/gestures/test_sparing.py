@@ -48,6 +48,7 @@ def speaker():
         ("The key is kept inside the clock.", "in"),
         ("Notice the battlements.", "point"),
         ("Hello there!", "greet"),
+        ("Hi, thanks for coming.", "greet"),
         ("No, that is a myth.", "no"),
         ("Nobody really knows why.", "unsure"),
         ("There are three things to pack.", "count"),

@@ -102,6 +102,8 @@ def test_words_that_only_sound_spatial_give_no_cue(text):
     ("text", "expected"),
     [
         ("The cup and the plate are shaped like this.", "cup: SHAPE; plate: SHAPE"),
+        ("Look at the spoon over here, beside the cup.", "spoon: present POSITION relation=beside"),
+        ("Look at the jug and its lid.", "jug: present"),
         ("I see a cup and the plate is here.", "plate: POSITION"),
         ("The cup is over here, and the plate over there.", "cup: POSITION; plate: POSITION"),
         ("The bowl is round and the spoon long.", "bowl: shape=circle; spoon: size=large/long"),
