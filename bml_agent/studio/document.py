@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from bml_agent.studio.markup import Markup, Tag
 from bml_agent.studio.patches import ONLY_BY_HAND, lines_of, patch, patch_words
 from realizer.schedule import Event, Timeline
 from schemas import Behavior, InputError, Plan, Speech, parse_plan
+from schemas.plan import Manual
 
 
 class Document:
@@ -45,6 +47,17 @@ class Document:
     @property
     def speeches(self) -> dict[str, Speech]:
         return {id: behavior for id, behavior in self.behaviors.items() if isinstance(behavior, Speech)}
+
+    def picture_of(self, speech: Speech) -> str | None:
+        """The picture on show. A plan may also name its picture in its gestures alone."""
+        return speech.picture or self._gestures_picture
+
+    @cached_property
+    def _gestures_picture(self) -> str | None:
+        if any(speech.picture for speech in self.speeches.values()):
+            return None
+        forms = (behavior.form for behavior in self.behaviors.values() if isinstance(behavior, Manual))
+        return next((form.picture for form in forms if form and form.picture), None)
 
     def in_block(self, block: str) -> dict[str, Behavior]:
         return {id: behavior for id, behavior in self.behaviors.items() if id == f"{block}:{behavior.id}"}

@@ -10,7 +10,6 @@ from bml_agent.studio.edits import stamps
 from bml_agent.studio.edits.forms import editable_form
 from bml_agent.studio.edits.planning import corrections
 from bml_agent.studio.edits.references import anchor
-from bml_agent.studio.edits.speech import picture_of
 from bml_agent.web.motion import as_motion, packed
 from bml_support.audio import write_wav
 from realizer.motion.space import world_from_plan
@@ -73,7 +72,7 @@ class Take:
 
 
 def _speech(document: Document, id: str, speech: Speech) -> Json:
-    event, picture = document.events.get(id), picture_of(document, speech)
+    event, picture = document.events.get(id), document.picture_of(speech)
     return {
         "id": id,
         "text": speech.text,

@@ -11,7 +11,6 @@ import numpy as np
 from bml_agent.studio.document import Document
 from bml_agent.studio.edits import forms, references, stamps
 from bml_agent.studio.edits.result import Edited
-from bml_agent.studio.edits.speech import picture_of
 from bml_agent.studio.patches import ONLY_BY_HAND
 from bml_support.picture import Picture
 from realizer.lexicon import HEAD_LEXEMES
@@ -65,7 +64,7 @@ def add_drawing(document: Document, speech_id: str, offset: int, path: Sequence[
 def add_pointing(document: Document, speech_id: str, offset: int, name: str, box: Sequence[float]) -> Edited:
     """At a box of the picture that is on show during that speech, in its pixels."""
     speech = document.speech(speech_id)
-    if not (picture := picture_of(document, speech)):
+    if not (picture := document.picture_of(speech)):
         raise InputError("this speech has no picture")
     path = document.plan.resolve(picture)
     (width, height), (x0, y0, x1, y1) = Picture.from_file(path).size, (float(round(value)) for value in box)

@@ -13,7 +13,6 @@ from bml_agent.studio.edits import references, stamps
 from bml_agent.studio.edits.forms import own_target
 from bml_agent.studio.edits.gestures import remove_behaviors
 from bml_agent.studio.edits.result import Edited
-from bml_agent.studio.edits.speech import picture_of
 from bml_agent.studio.markup import Span
 from realizer.lexicon.targets import target_key
 from schemas import Behavior, Block, Gaze, InputError, Pointing, Speech, SyncRef
@@ -55,7 +54,7 @@ def propose(document: Document, planner: Planner) -> Edited:
 
 def correct(document: Document, planner: Planner, speech_id: str, name: str, box: Sequence[float]) -> Edited:
     """Note where a thing is in that speech's picture, and plan its gestures again."""
-    noun, picture = " ".join(name.lower().split()), picture_of(document, document.speech(speech_id))
+    noun, picture = " ".join(name.lower().split()), document.picture_of(document.speech(speech_id))
     if not (picture and _NOUN.fullmatch(noun)):
         raise InputError("name the thing as the words do, such as roof" if picture else "this speech has no picture")
     correction = Correction(noun, ",".join(str(max(round(value), 0)) for value in box))
@@ -104,7 +103,7 @@ def _planned(document: Document, planner: Planner, notices: list[str]) -> Iterat
     plan, shown = document.plan, None
     talk = planner.conversation(folder=plan.source and plan.source.parent, images=None, notify=notices.append)
     for id, speech in document.speeches.items():
-        if (picture := picture_of(document, speech)) != shown:
+        if (picture := document.picture_of(speech)) != shown:
             boxes = [str(correction) for correction in corrections(document, picture)] if picture else []
             talk.show(plan.resolve(picture) if picture else None, boxes=boxes)
             shown = picture

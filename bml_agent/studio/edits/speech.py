@@ -9,7 +9,6 @@ from bml_agent.studio.edits.result import Edited
 from bml_support.picture import Picture
 from schemas import InputError, Screen, Speech, file_sha256
 from schemas.limits import MAX_TEXT_CHARACTERS
-from schemas.plan import Manual
 
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -46,14 +45,6 @@ def set_picture(document: Document, id: str, picture: str) -> Edited:
         if speech.picture == old:
             document.behaviors[name] = _showing(document, speech, picture)
     return Edited(document)
-
-
-def picture_of(document: Document, speech: Speech) -> str | None:
-    """The picture on show. A plan may also name its picture in its gestures alone."""
-    if any(other.picture for other in document.speeches.values()):
-        return speech.picture
-    forms = (behavior.form for behavior in document.behaviors.values() if isinstance(behavior, Manual))
-    return next((form.picture for form in forms if form and form.picture), None)
 
 
 def _showing(document: Document, speech: Speech, picture: str) -> Speech:
