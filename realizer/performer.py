@@ -1,5 +1,6 @@
 """One plan to one performance, with the models that all conversations share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,14 @@ class Performer:
     def read(self, plan: Plan | Path | str) -> Plan:
         return (plan if isinstance(plan, Plan) else read_plan(plan)).allowing(self.allow)
 
-    def schedule(self, plan: Plan, clock: float, history: History, say: Say | None = None) -> Timeline:
+    def schedule(
+        self,
+        plan: Plan,
+        clock: float,
+        history: History,
+        say: Say | None = None,
+        is_spoken: Callable[[Speech], bool] = lambda speech: False,
+    ) -> Timeline:
         """Speak the plan, and give each behaviour its times. `clock` is the conversation's, for a base clip."""
         base = self.settings.base
 
@@ -48,6 +56,7 @@ class Performer:
             self.lexicon,
             base=reference if base else None,
             history=history,
+            is_spoken=is_spoken,
         )
 
     def perform(

@@ -43,7 +43,9 @@ class Rehearsal:
             self._utterances[key] = known[key] if key in known else performer.say(self.plan, speech)
             return self._utterances[key]
 
-        self.timeline = performer.schedule(self.plan, clock=0.0, history={}, say=say)
+        self.timeline = performer.schedule(
+            self.plan, clock=0.0, history={}, say=say, is_spoken=lambda speech: self._key(speech) in known
+        )
         self.whole: Performance | None = None
         """What `Realizer.realize` gives, once `complete` has made it."""
 

@@ -38,13 +38,16 @@ def schedule(
     *,
     base: Callable[[Timeline], Reference] | None = None,
     history: History | None = None,
+    is_spoken: Callable[[Speech], bool] = lambda speech: False,
 ) -> Timeline:
     """Resolve every behaviour to seconds. A plan that lasts too long raises an `InputError`.
 
     With a `base` clip, which is asked for its kinematics once speech has its times, the plan's own beats give way.
     `history` holds the blocks of a stream that have already been played.
+    `is_spoken` tells which speeches `say` has ready.
     """
-    speeches = [behavior for block in plan.blocks for behavior in block.behaviors if isinstance(behavior, Speech)]
+    behaviors = (behavior for block in plan.blocks for behavior in block.behaviors)
+    speeches = [behavior for behavior in behaviors if isinstance(behavior, Speech) and not is_spoken(behavior)]
     if sum(len(speech.text) for speech in speeches) > _LONG_TEXT_CHARACTERS or any(s.pauses for s in speeches):
         # So that a plan that is too long is refused before the voice has spent minutes on it.
         _Scheduler(plan, imagined_voice(MAX_CHARACTERS_PER_SECOND), lexicon, history or {}).draft()
