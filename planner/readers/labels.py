@@ -27,6 +27,8 @@ _UNSAID = re.compile(r"^\d{1,2}[.)]\s*(?=\D)|\s*(\(.*\)|[:,]?\s[\d.,]+\s?%)$")
 """An item's number, and a remark or a share after a name."""
 _SHORT_LABEL = 4
 """A label of at most so many words is a name. A longer one is a statement, which a speaker puts in other words."""
+_RARE_LETTERS = 10
+"""So long a word is hardly said and printed by chance."""
 _MISREAD = 0.88
 """Long words that are this alike differ by a misread letter or by their spelling."""
 
@@ -88,7 +90,8 @@ def partial_labels(
         is_definite = own[0] > 0 and words[own[0] - 1].lower in ("the", "this", "these", "our")
         is_proper = own[0] > 0 and words[own[0]].text.istitle()
         is_subject = own[0] == 0 and len(label.split()) <= _SHORT_LABEL
-        is_enough = label not in notes and (is_name or is_definite or is_proper or is_subject)
+        is_rare = len(words[own[0]].text) >= _RARE_LETTERS
+        is_enough = label not in notes and (is_name or is_definite or is_proper or is_subject or is_rare)
         if is_enough or len({words[index].stem for index in said}) > 1:
             matches.append((len(said), Match(label, range(own[0], own[0] + 1))))
     return _apart([match for _, match in sorted(matches, key=lambda pair: -pair[0])])

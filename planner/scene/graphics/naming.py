@@ -20,6 +20,8 @@ PRINTED = ("title", "text", "note")
 _BESIDE, _TICK_GAP = 1.8, 2.5
 """In line heights: how far a caption is from its shape, and a tick's label from its bar."""
 _MOST_CAPTION_WORDS = 5
+_LEAST_CROWDED = 4
+"""Fewer words under as many bars of different colours may be the name of their group."""
 _LONG_LINE = 15
 """In characters."""
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s*[^\W\d]|\d{1,2}[.)] ")
@@ -37,6 +39,7 @@ class Name:
 def name_shapes(pixels: Pixels, labels: Sequence[Label], keys: dict[Label, Shape], shapes: list[Shape]) -> list[Name]:
     """A label that stands for no shape stands for itself, as a shape of the kind "title", "text" or "note"."""
     plotted = [shape for shape in shapes if shape.kind in PLOTTED]
+    labels = [word for label in labels for word in _crowded_ticks(label, shapes)]
     named = {**_bar_ticks(labels, shapes), **_legend(keys, shapes)}
     ticks = _line_ticks([label for label in labels if label not in named], shapes)
     for label in labels:
@@ -81,6 +84,20 @@ def _anchor(label: Label) -> float:
     return float(label.corners[np.argsort(label.corners[:, 1])[:2], 0].mean())
 
 
+def _crowded_ticks(label: Label, shapes: list[Shape]) -> list[Label]:
+    """Ticks that touch are read as one line. It shows by having one word for each of the bars above it."""
+    x0, y0, x1, y1 = label.box
+    words = re.findall(r"[A-Z][a-z]+|\S+", label.text)
+    bars = [one for one in shapes if one.kind == "bar" and -label.height < y0 - one.box[3] < label.height]
+    bars = [bar for bar in bars if x0 < (bar.box[0] + bar.box[2]) / 2 < x1]
+    spans = sorted((bar.box[0], bar.box[2]) for bar in bars)
+    if len(words) != len(bars) or len(bars) < 2 or (len(bars) < _LEAST_CROWDED and _differ_in_colour(bars)):
+        return [label]
+    return [
+        Label(word, np.array([(a, y0), (b, y0), (b, y1), (a, y1)])) for word, (a, b) in zip(words, spans, strict=True)
+    ]
+
+
 def _bar_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, tuple[Shape, ...]]:
     """Each bar belongs to the nearest label along its baseline, so a group of bars shares one."""
     if len(bars := [shape for shape in shapes if shape.kind == "bar"]) < 2:
@@ -117,21 +134,23 @@ def _bar_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, tupl
 def _group(bars: tuple[Shape, ...], place: float, upright: bool) -> tuple[Shape, ...]:
     """Where only some bars have a tick, as in a histogram, it names the one that it is under."""
     start, end = (0, 2) if upright else (1, 3)
-    if len(bars) == 1 or any(raster.difference(bar.colour, bars[0].colour) > raster.CONTRAST / 2 for bar in bars):
+    if len(bars) == 1 or _differ_in_colour(bars):
         return bars
     return tuple(bar for bar in bars if bar.box[start] - 3 <= place <= bar.box[end] + 3)[:1]
 
 
+def _differ_in_colour(bars: Sequence[Shape]) -> bool:
+    return any(raster.difference(bar.colour, bars[0].colour) > raster.CONTRAST / 2 for bar in bars)
+
+
 def _line_ticks(labels: Sequence[Label], shapes: list[Shape]) -> dict[Label, float]:
-    """The first row of three or more labels below the lines."""
+    """The fullest row of three or more labels below the lines. Values that are printed at points make short rows."""
     if not (lines := [shape for shape in shapes if shape.kind == "line"]):
         return {}
     below = [label for label in labels if label.centre[1] > max(line.box[3] for line in lines)]
-    for first in sorted(below, key=lambda label: label.box[1]):
-        row = [label for label in below if abs(label.box[1] - first.box[1]) < 0.4 * first.height]
-        if len(row) >= 3:
-            return {label: _anchor(label) for label in row}
-    return {}
+    below.sort(key=lambda label: label.box[1])
+    rows = ([label for label in below if abs(label.box[1] - first.box[1]) < 0.4 * first.height] for first in below)
+    return {label: _anchor(label) for label in max((row for row in rows if len(row) >= 3), key=len, default=[])}
 
 
 def _with_years(ticks: dict[str, float]) -> dict[str, float]:

@@ -20,7 +20,7 @@ from bml_support.privacy import import_onnxruntime
 from planner.scene.graphics.raster import CONTRAST, Pixels, difference, opened
 from planner.scene.thing import Box, Mask
 
-VERSION = 6
+VERSION = 7
 """Raise it with any change to what is read."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _SETTINGS = {
@@ -140,7 +140,8 @@ def _split(line: Label, words: Sequence[tuple[str, float, Any]], pixels: Pixels)
         between = (partings > (start + end) / 2) & (partings < (word[1] + word[2]) / 2)
         are_ticks = line.is_number and len(spans) > 2
         is_numbered = len(groups[-1]) == 1 and _NUMBERING.fullmatch(groups[-1][0][0])
-        if (between.any() and not is_numbered) or are_ticks:
+        has_room = word[1] - end > _WORD_GAP * line.height  # Without it, the patch is a blurred letter.
+        if (between.any() and has_room and not is_numbered) or are_ticks:
             groups.append([])
         groups[-1].append(word)
     is_whole = len(groups) == 1 and len(spans) == len(words)

@@ -23,6 +23,7 @@ def said(sentence, *labels, notes=()):
         ("Research and development is next.", "Research & Development (12%)"),
         ("The balancer shares it out.", "Load balancer"),
         ("Next come hyperparameters.", "2. Hyperparameters"),
+        ("Some report hesitation.", "Hesitation or delay when changing gear"),
         ("The optimiser runs last.", "Optimizer"),
     ],
 )

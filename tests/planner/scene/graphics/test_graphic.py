@@ -54,6 +54,13 @@ def test_labels_that_run_upwards_are_read():
     assert np.vstack([boxes(found, word) for word in WORDS]) == pytest.approx(np.array(bars), abs=4)
 
 
+def test_labels_that_almost_touch_still_name_a_bar_each():
+    bars = [(70 + 50 * n, 60 + 50 * n, 116 + 50 * n, 380) for n in range(5)]
+    labels = [text(93 + 50 * n, 400, word, more='font-size="18"') for n, word in enumerate(WORDS)]
+    found = graphic(*SCALE, *labels, *(rectangle(bar, COLOURS[0]) for bar in bars))
+    assert np.vstack([boxes(found, word) for word in WORDS]) == pytest.approx(np.array(bars), abs=4)
+
+
 def test_short_lying_bars_are_not_taken_for_a_legend():
     bars = [(130, 60 + 50 * n, 130 + length, 85 + 50 * n) for n, length in enumerate((400, 250, 60, 55, 50))]
     labels = [text(120, bar[3] - 7, word, "end") for bar, word in zip(bars, WORDS, strict=True)]
