@@ -28,7 +28,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from bml_support.command import Command
+from bml_support.command import Command, import_without_torch
 from planner.grounding import Grounder
 from planner.ideas import Phrase, Sentence
 from planner.readers import BuiltinReader, Context
@@ -166,6 +166,7 @@ def print_figures(counts: Counter[tuple[str, str]]) -> None:
 @click.option("--version", "checkout", type=FOLDER, help="Measure the version in this folder instead.")
 @click.option("--details", is_flag=True, help="Print the outcome of every sentence.")
 def main(data: Path, name: str, detector: str, checkout: Path | None, details: bool) -> None:
+    import_without_torch("spacy", "planner")
     talks, analyzer = list(photos(data, name)), SceneAnalyzer(detector)
     answered = (
         answers_of_version(checkout, [(path, items) for _, path, items in talks])

@@ -3,7 +3,7 @@
     python benchmarks/finding_speed.py [--avx2] [CHECKOUT]
 
 CHECKOUT, the folder of another version, is measured after this one. The models must be on disk. The pictures are
-scikit-image's, each with a few random pixels so that no cache knows it. CPU seconds add up all threads.
+scikit-image's, and the cache starts empty. CPU seconds add up all threads.
 
 With --avx2, both versions see a processor without AVX-512, VNNI and bf16, as on most laptops. That takes a C
 compiler, and Linux on a processor with the flag `cpuid_fault`.
@@ -26,17 +26,11 @@ from PIL import Image
 from skimage import data
 
 SENTENCES = {
-    "coffee": [("saucer", "spoon"), ("handle", "napkin")],
-    "astronaut": [("flag", "helmet"), ("badge", "telescope")],
+    "coffee": [("saucer", "teaspoon"), ("espresso", "napkin")],
+    "astronaut": [("flag", "spacesuit"), ("badge", "telescope")],
 }
-"""The nouns of two sentences about each picture. The last is absent."""
+"""The nouns of two sentences. The last is absent. Half are not in `everyday.txt`, so they must be encoded."""
 COMMAND = "from planner.cli import main; main()"
-
-
-def unseen(name: str) -> Any:
-    pixels = getattr(data, name)().copy()
-    pixels[0, :4] = np.random.default_rng().integers(0, 256, (4, 3))
-    return pixels
 
 
 def clock(work: Callable[..., object], *arguments: object) -> tuple[float, float]:
@@ -56,11 +50,11 @@ def warm_times() -> dict[str, list[float]]:
             scene.find(noun)
 
     analyzer, times = SceneAnalyzer("compact"), defaultdict(list)
-    first = analyzer.open(Picture.from_array(unseen("chelsea")))
+    first = analyzer.open(Picture.from_array(data.chelsea()))
     first.prepare()
     find(first, ("cat", "whisker"))
     for name, sentences in SENTENCES.items():
-        scene = analyzer.open(Picture.from_array(unseen(name)))
+        scene = analyzer.open(Picture.from_array(getattr(data, name)()))
         times["warming up on a new picture"].append(clock(scene.prepare))
         times["a sentence with two new nouns"] += [clock(find, scene, nouns) for nouns in sentences]
     return {name: np.mean(values, axis=0).tolist() for name, values in times.items()}
@@ -87,7 +81,7 @@ def measure(checkout: Path) -> dict[str, tuple[float, float]]:
     rows = {name: (wall, cpu, warm_peak) for name, (wall, cpu) in json.loads(output).items()}
     with tempfile.TemporaryDirectory() as folder:
         picture, plan = f"{folder}/coffee.png", f"{folder}/plan.xml"
-        Image.fromarray(unseen("coffee")).save(picture)
+        Image.fromarray(data.coffee()[:, ::-1]).save(picture)
         text = "The cup is shaped like this, and its handle is over here."
         rows["a fresh bml-plan"] = run(checkout, "-c", COMMAND, picture, text, "--detector", "compact", "-o", plan)[1:]
     for name, (wall, cpu, peak) in rows.items():
@@ -95,8 +89,16 @@ def measure(checkout: Path) -> dict[str, tuple[float, float]]:
     return {name: (wall, cpu) for name, (wall, cpu, _) in rows.items()}
 
 
+def use_empty_cache(folder: str) -> None:
+    """For every process that is started from now on. Only spaCy's model is kept."""
+    from bml_support.files import cache_dir  # Not at the top: the other version runs this file too, and lacks it.
+
+    Path(folder, "spacy").symlink_to(cache_dir("spacy"))
+    os.environ["IMAGGEN_BML_CACHE"] = folder
+
+
 def hold_to_avx2(folder: str) -> None:
-    """Every process that is started from now on."""
+    """For every process that is started from now on."""
     library = f"{folder}/avx2_only.so"
     subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("avx2_only.c"), "-o", library], check=True)
     os.environ["LD_PRELOAD"] = library
@@ -111,6 +113,7 @@ def main(checkout: Path | None, avx2: bool, warm: bool) -> None:
         print(json.dumps(warm_times()))
         return
     with tempfile.TemporaryDirectory() as folder:
+        use_empty_cache(folder)
         if avx2:
             hold_to_avx2(folder)
         ours = measure(Path(__file__).resolve().parents[1])
