@@ -1,6 +1,7 @@
 """The things in a picture that each phrase means."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,14 +10,17 @@ from planner.grounding.colours import with_colour
 from planner.grounding.elements import pick_elements
 from planner.grounding.instances import by_landmark, by_measure, by_place, by_rank
 from planner.ideas import INSIDE, Idea, Phrase, Sentence
-from planner.scene import Scene, Thing
-from planner.scene.boxes import overlaps
+from planner.scene import Finding, Scene, Thing
+from planner.scene.boxes import overlaps, share_inside
+from planner.scene.classes import CLASSES
 from planner.scene.graphics import Element
 
 _OPPOSED = 0.08
 """A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
 _SENTENCES_AHEAD = 3
 """The nouns of so many later sentences compete with a sentence's own."""
+_HELD_SHARE = 0.8
+"""A thing holds another if so much of the other's box lies in its own."""
 _SAME_REGION = 0.7
 """The intersection over union of two boxes that hold the same thing."""
 
@@ -74,18 +78,40 @@ class Grounder:
         if selection.end:
             wholes = self.things(selection.whole)[:1] if selection.whole else []
             return [self._end_of(whole, selection.end) for whole in wholes]
-        whole = next(iter(self.things(selection.whole)), None) if selection.whole and phrase.nouns else None
         for noun in phrase.nouns or self._salient_nouns(phrase):
-            finding = self.scene.look_for(noun, whole, phrase.plural, selection.description)
-            if neighbour := self._mistaken_neighbour(phrase, finding.things):
-                finding = self.scene.look_for(noun, whole, phrase.plural, selection.description, beside=neighbour)
+            finding = self._look_for(noun, phrase)
             if things := list(finding.things):
                 self._instances.update(dict.fromkeys(things, things))
                 if self.scene.graphic and (elements := [one for one in things if isinstance(one, Element)]):
                     return pick_elements(self.scene.graphic, noun, elements, phrase, self.things, self._lately())
                 return self._narrowed(things, phrase)
             self._doubts[phrase] = self.doubt(phrase) or finding.doubt
+            if noun in CLASSES and not finding.doubt:
+                break  # Without a traffic light, "the traffic light" is no other light.
         return []
+
+    def _look_for(self, noun: str, phrase: Phrase) -> Finding:
+        look = partial(self.scene.look_for, noun, plural=phrase.plural, description=phrase.selection.description)
+        findings = []
+        for whole in self._wholes(phrase) or [None]:
+            finding = look(whole=whole)
+            neighbour = self._mistaken_neighbour(phrase, finding.things)
+            findings.append(look(whole=whole, beside=neighbour) if neighbour else finding)
+        return max(findings, key=lambda one: (one.things[0].score if one.things else 0, bool(one.doubt)))
+
+    def _wholes(self, phrase: Phrase) -> list[Thing]:
+        """What it may be a part of.
+
+        In "The doll is old. The nose is small. Its eyes are blue", the pronoun seems to mean the nose. So the largest
+        thing of the talk that holds what a pronoun means is tried too.
+        """
+        owner = phrase.selection.whole
+        wholes = self.things(owner)[:1] if owner and phrase.nouns else []
+        if not (owner and owner.antecedent and wholes):
+            return wholes
+        spoken_of = [things[0] for things in (*self._earlier.values(), *self.meant.values()) if things]
+        around = [thing for thing in spoken_of if share_inside(wholes[0].box, thing.box) > _HELD_SHARE]
+        return list(dict.fromkeys([*wholes, *sorted(around, key=lambda thing: thing.mask.sum())[-1:]]))
 
     def _mistaken_neighbour(self, phrase: Phrase, found: Sequence[Thing]) -> Thing | None:
         """The teapot, if all that was found for "the jug beside the teapot" is the teapot itself."""

@@ -8,6 +8,9 @@ from typing import NamedTuple
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("people", "person"))
 _ALWAYS_PLURAL = {"glasses", "sunglasses", "scissors", "pants", "jeans", "shorts", "trousers", "binoculars", "clothes"}
 
+_UNLISTED = {"label", "ticket", "horizon"}
+"""Plainly visible, although WordNet files them under messages and places."""
+
 
 class _Table(NamedTuple):
     senses: list[str]
@@ -19,7 +22,8 @@ class _Table(NamedTuple):
 def _table() -> _Table:
     text = gzip.decompress(files("planner.language.wordnet").joinpath("nouns.tsv.gz").read_bytes()).decode()
     senses, nouns, plurals = (part.split("\n") for part in text.split("\n\n"))
-    return _Table(senses, *(dict(line.split("\t") for line in part) for part in (nouns, plurals)))
+    listed, irregular = (dict(line.split("\t") for line in part) for part in (nouns, plurals))
+    return _Table(senses, dict.fromkeys(_UNLISTED | _ALWAYS_PLURAL, "1") | listed, irregular)
 
 
 def is_visible(noun: str) -> bool:
@@ -73,6 +77,12 @@ def hypernyms(noun: str) -> list[str]:
 def is_a(noun: str, kind: str) -> bool:
     """Whether the noun, in its likeliest visible sense, is another word for `kind` or is a kind of it."""
     return kind == noun or kind in hypernyms(noun) or any(kind in _names(sense) for sense in _senses(head(noun))[:1])
+
+
+def is_always(noun: str, kind: str) -> bool:
+    """Whether every visible sense is a kind of it. A potter is always a person, but a pitcher may be a jug."""
+    senses = _senses(head(noun))
+    return bool(senses) and all(any(kind in _names(one) for one in _lineage(sense)) for sense in senses)
 
 
 def _senses(noun: str) -> list[int]:

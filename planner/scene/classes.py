@@ -1,6 +1,8 @@
 """COCO's 80 classes, and the everyday words for them."""
 
-from planner.language.nouns import synonyms
+from functools import lru_cache
+
+from planner.language.nouns import is_a, synonyms
 
 _NAMES = (
     "person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant, stop sign, "
@@ -53,3 +55,10 @@ def coco_classes(noun: str) -> list[str]:
         return [noun]
     written = [name for name, words in _WORDS.items() if noun in words.split(", ")]
     return written or [name for name in synonyms(noun) if name in CLASSES]
+
+
+@lru_cache(65536)
+def related(noun: str, other: str) -> bool:
+    """Whether one thing can be both, as a poodle is a dog. Such nouns do not compete."""
+    ends = noun.endswith(f" {other}") or other.endswith(f" {noun}")
+    return ends or is_a(noun, other) or is_a(other, noun) or bool({*coco_classes(noun)} & {*coco_classes(other)})

@@ -1,16 +1,16 @@
 """The boxes that might show a noun, and what each model has to say of them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import logit
 
 from bml_support.picture import Picture
-from planner.language.nouns import is_a
+from planner.language.nouns import is_always
 from planner.scene import networks
 from planner.scene.boxes import NOTHING, Detections, Floats, areas, members, overlaps, without_repeats
-from planner.scene.classes import coco_classes
+from planner.scene.classes import coco_classes, related
 from planner.scene.detectors import detr, owl, siglip
 from planner.scene.detectors.search import Search
 
@@ -19,12 +19,16 @@ MAX_CANDIDATES = 80
 OWL_RANGE = 3.0
 """OWL-ViT's boxes are candidates down to this far below its best, in log odds."""
 DETR_FLOOR = 0.1
+PERSON_OVERLAP = 0.4
+"""A box that overlaps one of DETR's people this much shows a person."""
 SAME_BOX = 0.7
 """The intersection over union of two boxes that mean the same."""
 COSINE_SCALE = 50
 """Brings SigLIP's cosines to about the size of log odds."""
 CLAIM_OVERLAP, CLAIM_RANGE = 0.6, 0.5
 """A rival claims a box that overlaps one of its own this much, if that is within these log odds of its best."""
+TWIN_LIKENESS, TWIN_OVERLAP = 0.82, 0.05
+"""Two instances of one kind have at least this cosine between their looks, and overlap less than this."""
 MAX_RIVAL_LEAD = 3.0
 _PROBABILITY_RANGE = 0.01, 0.999
 
@@ -43,7 +47,7 @@ def candidates(picture: Picture, search: Search) -> Candidates | None:
     regions = owl.regions(picture, None if search.whole is None else np.array(search.whole))
     logits, classes = regions.logits(search.noun), coco_classes(search.noun)
     by_owl, by_detr = Detections(regions.boxes, logits), detr.detect(picture, classes) if classes else NOTHING
-    by_owl = by_owl.pick(search.admits(by_owl.boxes))
+    by_owl = by_owl.pick(search.admits(by_owl.boxes) & _could_be(search.noun, by_owl.boxes, picture))
     if not len(by_owl.scores):
         return None
     by_owl = by_owl.pick(by_owl.scores > by_owl.scores.max() - OWL_RANGE)
@@ -64,9 +68,13 @@ def candidates(picture: Picture, search: Search) -> Candidates | None:
         "detr": logit(_at(boxes, by_detr).clip(*_PROBABILITY_RANGE)),
         "size": np.log(areas(boxes)),
         "holds a pair": np.sort(np.vstack([members(boxes) * shares[:, None], 0 * shares]), axis=0)[-2],
+        "spread": np.full(len(boxes), _spread(boxes, looks, shares, search.plural)),
+        "is a part": np.full(len(boxes), float(search.whole is not None)),
     }
     in_place = siglip.in_place(picture, boxes)
     evidence |= _siglip_evidence(in_place, search.noun)
+    evidence["siglip below best"] = evidence["siglip"] - evidence["siglip"].max()
+    evidence["siglip rank by area"] = evidence["siglip rank"] * areas(boxes)  # It judges large boxes best.
     return Candidates(boxes, looks, evidence | {"rival": _rival_lead(boxes, in_place, regions, search)})
 
 
@@ -78,11 +86,20 @@ def from_near(picture: Picture, box: Floats, search: Search) -> Evidence:
     return _siglip_evidence(look, search.noun) | {"rival": np.minimum(fits.max(axis=1) - fits[:, 0], MAX_RIVAL_LEAD)}
 
 
-@lru_cache(65536)
-def related(noun: str, other: str) -> bool:
-    """Whether one thing can be both, as a poodle is a dog. Such nouns do not compete."""
-    ends = noun.endswith(f" {other}") or other.endswith(f" {noun}")
-    return ends or is_a(noun, other) or is_a(other, noun) or bool({*coco_classes(noun)} & {*coco_classes(other)})
+def _could_be(noun: str, boxes: Floats, picture: Picture) -> NDArray[np.bool_]:
+    """OWL-ViT takes "potter" for the pots. A word for a person has to mean one of the people, if DETR sees any."""
+    if noun != "person" and is_always(noun, "person"):
+        people = detr.detect(picture, ["person"])
+        if people.scores.max() >= detr.SURE:
+            return (overlaps(boxes, people.boxes[people.scores > DETR_FLOOR]) > PERSON_OVERLAP).any(axis=1)
+    return np.ones(len(boxes), bool)
+
+
+def _spread(boxes: Floats, looks: Floats, shares: Floats, plural: bool) -> float:
+    """For an absent noun, many boxes score about as well as the best. Further instances are not counted."""
+    best = shares.argmax()
+    twins = (looks @ looks[best] > TWIN_LIKENESS) & (overlaps(boxes[[best]], boxes)[0] < TWIN_OVERLAP)
+    return float(np.log(shares[~twins].sum() / (2 if plural else 1)))
 
 
 def _at(boxes: Floats, found: Detections) -> Floats:

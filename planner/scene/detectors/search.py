@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bml_support.picture import Picture
 from planner.scene.boxes import Floats, areas, intersections, overlaps
+from planner.scene.classes import related
 from planner.scene.source import Query
 
 PART_INSIDE = 0.6
@@ -33,7 +34,9 @@ class Search(NamedTuple):
             tuple(np.divide(thing.box, np.tile(picture.size, 2)).tolist()) if thing else None
             for thing in (query.whole, query.beside)
         )
-        return cls(query.noun, whole, query.plural, query.description, query.rivals, beside)
+        # A dog's head looks like a dog, and is a head all the same.
+        rivals = tuple(rival for rival in query.rivals if not (query.whole and related(rival, query.whole.noun)))
+        return cls(query.noun, whole, query.plural, query.description, rivals, beside)
 
     def admits(self, boxes: Floats) -> NDArray[np.bool_]:
         """Which boxes could be the thing, by their place and size."""

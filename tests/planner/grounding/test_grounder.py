@@ -56,6 +56,22 @@ def test_a_part_is_looked_for_in_its_whole(planned, words):
     assert result.searches["spout"].whole == pytest.approx(RIGHT)
 
 
+def test_a_pronoun_after_one_part_still_leads_to_the_next_part(planned):
+    text = "Look at this doll. Its nose is shaped like this. Look at its mouth over here."
+    nose, mouth = (0.7, 0.4, 0.8, 0.5), (0.7, 0.6, 0.8, 0.7)
+    assert not planned(text, doll=[(RIGHT, 0.9)], nose=[(nose, 0.9)], mouth=[(mouth, 0.9)]).notices
+    assert planned(text, doll=[(RIGHT, 0.9)], nose=[(nose, 0.9)], mouth=[(LEFT, 0.9)]).notices
+
+
+def test_a_missing_traffic_light_is_not_replaced_by_another_light(planned):
+    assert "was not found" in planned("The traffic light is over here.", light=[(LEFT, 0.9)]).notices[0]
+
+
+@pytest.mark.parametrize("words", ["label is", "trousers are"])
+def test_things_that_wordnet_files_elsewhere_are_looked_for(planned, words):
+    assert words.split()[0] in planned(f"The {words} over here.").searches
+
+
 @pytest.mark.parametrize(
     ("words", "description"),
     [

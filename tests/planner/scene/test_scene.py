@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw
 from skimage import data
 
-from planner.scene import Picture, SceneAnalyzer
+from planner.scene import Finding, Picture, SceneAnalyzer
 from planner.scene.boxes import overlaps
 from planner.scene.classes import CLASSES, coco_classes
 from planner.scene.detectors import detr
@@ -144,11 +144,10 @@ def test_the_whole_phrase_picks_an_instance_which_stays_the_same_thing():
 
 def test_a_noun_does_not_get_the_region_of_one_that_fits_it_better():
     alone, together = look_at(COFFEE), look_at(COFFEE)
-    together.expect(["fork", "spoon", "ladle"])
-    [spoon] = together.find("spoon")
-    assert alone.find("ladle")
-    assert overlap(alone.find("ladle")[0].box, spoon.box) > 0.4
-    assert together.find("ladle") == together.find("fork") == []
+    together.expect(["teapot", "cup"])
+    assert alone.look_for("teapot") != Finding()  # The cup might be one.
+    assert together.look_for("teapot") == Finding()
+    assert overlap(together.find("cup")[0].box, CUP) > 0.8
 
 
 def test_threads_that_share_a_scene_get_the_same_things():
