@@ -93,7 +93,7 @@ class Grounder:
     def _look_for(self, noun: str, phrase: Phrase) -> Finding:
         look = partial(self.scene.look_for, noun, plural=phrase.plural, description=phrase.selection.description)
         findings = []
-        for whole in self._wholes(phrase) or [None]:
+        for whole in self._wholes(phrase) or (None,):
             finding = look(whole=whole)
             neighbour = self._mistaken_neighbour(phrase, finding.things)
             findings.append(look(whole=whole, beside=neighbour) if neighbour else finding)

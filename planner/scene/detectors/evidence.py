@@ -91,7 +91,7 @@ def _could_be(noun: str, boxes: Floats, picture: Picture) -> NDArray[np.bool_]:
     if noun != "person" and is_always(noun, "person"):
         people = detr.detect(picture, ["person"])
         if people.scores.max() >= detr.SURE:
-            return (overlaps(boxes, people.boxes[people.scores > DETR_FLOOR]) > PERSON_OVERLAP).any(axis=1)
+            return overlaps(boxes, people.boxes[people.scores > DETR_FLOOR]).max(axis=1) > PERSON_OVERLAP
     return np.ones(len(boxes), bool)
 
 
