@@ -2,8 +2,8 @@
 
 python benchmarks/other_engines.py FOLDER...
 
-Every file under the folders that holds a `<bml>` element is read and scheduled. Files of FML, and behaviours that need
-the other engine's scene or programs, are counted apart: no body could play those by itself.
+Every file under the folders that holds a `<bml>` element is read and scheduled. Copies of a file count once. Files of
+FML, and behaviours that need the other engine's scene or programs, are counted apart, since no body could play them.
 """
 
 import math
@@ -24,9 +24,13 @@ NEEDS_A_SCENE = ("locomotion", "sendJsonMessage")
 def main(folders: list[str]) -> None:
     paths = [path for folder in folders for path in sorted(Path(folder).rglob("*")) if path.is_file()]
     lexicon, files, played, lost = Lexicon.from_files(), Counter[str](), Counter[str](), Counter[str]()
+    seen: set[bytes] = set()
     for path in paths:
         if path.suffix not in (".xml", ".bml", ".txt") or not re.search(rb"<bml[\s>]", data := path.read_bytes()):
             continue
+        if data in seen:
+            continue
+        seen.add(data)
         if b"<fml" in data:
             files["FML"] += 1
             continue
@@ -59,6 +63,8 @@ def main(folders: list[str]) -> None:
     for kind, count in (played + lost).most_common():
         print(f"{kind:20}{played[kind]:6} of {count}")
     print(f"{'all':20}{played.total():6} of {(played + lost).total()}")
+    del played["lips"], lost["lips"]
+    print(f"{'all but lips':20}{played.total():6} of {(played + lost).total()}")
 
 
 if __name__ == "__main__":

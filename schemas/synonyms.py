@@ -19,6 +19,9 @@ _GESTURES = {
     "THUMBS_UP": "THUMBS?UP",
     "COUNT": "ENUMERATE",
     "ATTENTION": "ONE",
+    "OK": "ALLRIGHT",
+    "PRECISE": "TINY",
+    "SIZE": "LARGE",
 }
 _VAGUE = ("NO", "ONE")
 """These mean a gesture only as its whole name."""
@@ -31,10 +34,19 @@ _HEADS = {
 _LISTENER = {"LISTENER": "USER|CAMERA|VIEWER|AUDIENCE|INTERLOCUTOR"}
 _FACES = {
     "RAISE_MOUTH_CORNERS": "SMILEMOUTH",
-    "SMILE": "SMILEEYES",
+    "SMILE": "SMILEEYES|POLITENESS",
     "THINKING": "THINK",
     "RAISE_BROWS": "QUESTION(ING)?|ASK|EXPECTINGBROWS|(EYE)?BROWS",
 }
+_POSES = {
+    "LEANING_FORWARD": "BODYLEAN|FORWARDLEAN",
+    "LEANING_BACKWARD": "BODYRECLINE|BACKWARDLEAN",
+    "UPRIGHT": "NEUTRAL(POSITION)?",
+    "ARMS_CROSSED": "ARMSCROSSED",
+    "ARMS_AKIMBO": "AKIMBO",
+    "ARMS_DOWN": "ALONG",
+}
+"""By the whole name."""
 _MODES = {
     "LEFT_HAND": "L|LF|LT|LEFT",
     "RIGHT_HAND": "R|RT|RIGHT",
@@ -81,6 +93,11 @@ def face_synonym(name: str, lexemes: Collection[str]) -> str | None:
     words = words_of(name)
     found = _synonym(words, _FACES | {word: word for word in words if word in lexemes})
     return found.name if found and found.certain else None
+
+
+def pose_synonym(name: str) -> str | None:
+    found = _synonym(["".join(words_of(name))], _POSES)
+    return found.name if found else None
 
 
 def mode_in(name: str) -> str | None:

@@ -110,8 +110,11 @@ class Binder:
             case plan.Gaze() | plan.HeadDirectionShift() | plan.Pointing():
                 if target_key(behavior.target) not in self._targets and synonyms.names_the_listener(behavior.target):
                     return replace(behavior, target="LISTENER")
-            case plan.FaceLexeme() if behavior.lexeme not in FACE_LEXEMES:
-                return replace(behavior, lexeme=synonyms.face_synonym(behavior.lexeme, FACE_LEXEMES) or behavior.lexeme)
+            case plan.FaceLexeme():
+                return replace(behavior, lexeme=_our_face_lexeme(behavior.lexeme))
+            case plan.Face():
+                parts = (replace(p, lexeme=_our_face_lexeme(p.lexeme)) if p.lexeme else p for p in behavior.parts)
+                return replace(behavior, parts=tuple(parts))
         return behavior
 
     def _accepted(self, behavior: plan.Gesture | plan.Head, synonym: synonyms.Synonym | None) -> str | None:
@@ -230,6 +233,10 @@ class Binder:
             cause = f"unknown {what} {name}; {suggest(name, valid)}"
             self._log.leave_out(behavior, WarningType.CANNOT_CREATE_BEHAVIOR, cause)
         return name in valid
+
+
+def _our_face_lexeme(name: str) -> str:
+    return name if name in FACE_LEXEMES else synonyms.face_synonym(name, FACE_LEXEMES) or name
 
 
 def _natural_times(behavior: plan.Behavior, form: Form | None = None) -> dict[str, float]:

@@ -6,12 +6,12 @@ from pathlib import Path
 from lxml import etree
 
 from bml_support.errors import WarningType
-from schemas.names import AUDIO_TYPE, BML_NAMESPACE, INFLUENCES
+from schemas.names import AUDIO_TYPE, BML_NAMESPACE, INFLUENCES, OFFSET_DIRECTIONS
 from schemas.reader.attributes import Log
 from schemas.reader.lips import rewrite_lips
 from schemas.reader.source import Element, children, name_of, namespace_of
 from schemas.sync import GESTURE_POINTS, SPAN_POINTS
-from schemas.synonyms import gesture_synonym, head_synonym, mode_in, names_the_listener, words_of
+from schemas.synonyms import gesture_synonym, head_synonym, mode_in, names_the_listener, pose_synonym, words_of
 
 _STROKE_POINT = re.compile(r"stroke[-_](start|end)")
 _TIMES = (*GESTURE_POINTS, "attackPeak")
@@ -39,6 +39,8 @@ _AUTOMATIC = ("blinkemitter", "breathingemitter", "saccade")
 """Requests for what the figure always does."""
 _HEAD_AXES = {"X": "NOD", "Y": "SHAKE", "Z": "TILT_LEFT"}
 """The draft names a head movement by its axis."""
+_HEAD_TURN_DEGREES = 12
+"""Greta names some head movements by their direction alone, and turns about this far."""
 _SOUND_SUFFIXES = (".wav", ".ogg", ".mp3", ".flac", ".m4a", ".aiff", ".opus")
 _UNSPACED_SCRIPTS = 0x0E00
 """From Thai on, scripts may write their words without spaces."""
@@ -59,6 +61,8 @@ def standardize(block: Element, log: Log) -> None:
     elements = list(block.iter(etree.Element))
     for element in elements:
         match name_of(element):
+            case "gesture" | "torso" if pose := pose_synonym(element.get("lexeme", "").rpartition("=")[2]):
+                _as_posture_shift(element, pose)
             case "gesture" | "animation":
                 _foreign_gesture(element)
             case "speech":
@@ -112,10 +116,21 @@ def _as_sync(mark: Element) -> None:
 
 def _as_wait(element: Element) -> None:
     """Nothing is left to do, but others may refer to its time."""
-    kept = {"id": element.get("id", ""), "start": element.get("start") or element.get("stroke", "")}
+    _replace(element, "wait", start=element.get("start") or element.get("stroke", ""))
+
+
+def _as_posture_shift(element: Element, pose: str) -> None:
+    """Greta's leans and rest poses last until the next."""
+    _replace(element, "postureShift", start=element.get("start", ""), end=element.get("end", ""))
+    etree.SubElement(element, "pose", part="ARMS" if pose.startswith("ARMS") else "WHOLEBODY", lexeme=pose)
+
+
+def _replace(element: Element, tag: str, **attributes: str) -> None:
+    """Only its id and its place stay."""
+    attributes["id"] = element.get("id", "")
     element.clear(keep_tail=True)
-    element.tag = "wait"
-    element.attrib.update(kept)
+    element.tag = tag
+    element.attrib.update(attributes)
 
 
 def _wrap_text(speech: Element) -> None:
@@ -167,6 +182,9 @@ def _foreign_gesture(element: Element) -> None:
 def _foreign_head(head: Element) -> None:
     if ours := head_synonym(" ".join([head.get("lexeme", ""), *_gretas_references(head)])):
         head.set("lexeme", ours.name)
+    elif (direction := "".join(words_of(head.get("lexeme", "")))) in OFFSET_DIRECTIONS:
+        times = {point: head.get(point, "") for point in SPAN_POINTS}
+        _replace(head, "gaze", offsetDirection=direction, offsetAngle=str(_HEAD_TURN_DEGREES), **times)
     if head.get("amount", "").startswith("-"):  # SmartBody's way to go the other way.
         head.set("amount", head.attrib["amount"][1:])
         if head.get("lexeme") == "TILT_LEFT":

@@ -98,3 +98,18 @@ def test_the_virtual_human_toolkits_behaviours(run):
       <face id="f" type="facs" au="2" amount="0.3" stroke="line:T1"/><event message="hi" stroke="line:T0"/></bml>""")
     assert (times["z:start"], times.events["z"].behavior.influence) == (times["line:T1"], "SHOULDER")
     assert (times["f:attackPeak"], times.events["f"].behavior.au, times.problems) == (times["line:T1"], 2, ())
+
+
+def test_gretas_leans_rest_poses_and_head_directions(run):
+    times = run("""<bml id="b"><greta:torso xmlns:greta="VIBNameSpace" id="t" lexeme="BodyRecline" start="1" end="2"/>
+      <gesture id="r" lexeme="ArmsCrossed" start="3" end="4.5"><description type="gretabml"/></gesture>
+      <head id="h" lexeme="Down_Left" start="1" end="3"/></bml>""")
+    lean, rest, look = (times.events[id].behavior for id in "trh")
+    assert (lean.poses, rest.poses) == ((("WHOLEBODY", "LEANING_BACKWARD"),), (("ARMS", "ARMS_CROSSED"),))
+    assert (look.tag, look.offset_direction, look.offset_angle) == ("gaze", "DOWNLEFT", 12)
+    assert (times["t:end"], times["r:start"], times["h:end"], times.problems) == (2, 3, 3, ())
+
+
+def test_a_part_of_a_face_may_have_their_name_too(run):
+    times = run('<bml id="b"><face id="f"><lexeme lexeme="politeness"/><facs au="1"/></face></bml>')
+    assert (times.events["f"].behavior.parts, times.problems) == ((FacePart(lexeme="SMILE"), FacePart(au=1)), ())
