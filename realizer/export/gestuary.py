@@ -12,6 +12,7 @@ from realizer.export.greta_character import Character
 from realizer.export.markup import Element, child, document, read_xml
 from realizer.export.sampling import Sampler, nearest_strokes, spread
 from realizer.export.score import Act
+from schemas import Pointing
 from schemas.form import SIDES
 from schemas.space import sign
 
@@ -91,11 +92,15 @@ def _hand_path(act: Act, side: str, sampler: Sampler, character: Character) -> t
     turns = Rotation.from_matrix(ours.rotations) * Rotation.from_euler("z", 90 * sign(side), degrees=True)
     by_palm = character.from_plan(ours.palms) - turns.apply(arm.palm)
     by_fingertip = character.from_plan(ours.fingertips) - turns.apply(arm.fingertip)
-    shifts = np.equal(shapes, "POINT")[:, None] * (by_fingertip - by_palm)
+    hands, points = turns.apply(arm.fingertip), np.equal(shapes, "POINT")[:, None]
+    # Our figure leans to draw low or far. Greta does not, so its hand tilts instead, unless that would spoil an aim.
+    aims = any(isinstance(event.behavior, Pointing) for event in act.events)
+    tilts = Rotation.from_rotvec(arm.tilts_to_reach(by_fingertip, hands) * (points & (not aims)))
+    shifts = points * (by_fingertip + hands - tilts.apply(hands) - by_palm)
     # Between strokes our finger may be half bent, so its tip says nothing about the wrist.
     drawing = seconds_away <= seconds_away.min() + 0.5 / WAYPOINT_RATE
     shifts = np.column_stack([np.interp(times, times[drawing], axis) for axis in shifts[drawing].T])
-    return by_palm + shifts, turns.as_quat(canonical=True), shapes
+    return by_palm + shifts, (tilts * turns).as_quat(canonical=True), shapes
 
 
 def _without_small_steps(path: np.ndarray) -> np.ndarray:

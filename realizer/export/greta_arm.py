@@ -25,6 +25,7 @@ _STRAIGHT_COSINE = 0.99
 
 _REACH = 0.965
 """Of the arm's length. Any straighter, and Greta loses the plane of the elbow."""
+_MAX_TILT_RADIANS = 0.7
 _ROUNDS = 16
 _NEAR_ENOUGH = 0.002
 """Arm lengths, as are the next two."""
@@ -50,6 +51,17 @@ class GretaArm:
     def length(self) -> float:
         """Greta's unit in a gestuary."""
         return float(np.linalg.norm(self.upper + self.forearm))
+
+    def tilts_to_reach(self, wrists: np.ndarray, hands: np.ndarray) -> np.ndarray:
+        """(N, 3) the least turns about the fingertips, as rotation vectors, that bring these wrists within reach.
+
+        `hands` go from each wrist to its fingertip.
+        """
+        away = wrists + hands - self.shoulder
+        far, hand = _lengths(away), _lengths(hands)
+        widest = np.arccos(np.clip((far**2 + hand**2 - (_REACH * self.length) ** 2) / (2 * far * hand), -1, 1))
+        angles = np.arccos(np.clip(np.sum(away * hands, axis=1, keepdims=True) / (far * hand), -1, 1))
+        return _units(np.cross(hands, away)) * np.clip(angles - widest, 0, _MAX_TILT_RADIANS)
 
     def targets_for(self, wrists: np.ndarray) -> np.ndarray:
         """(N, 3) the targets that bring the wrist nearest to these places."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from realizer.export.greta_character import Character
 from schemas import InputError
@@ -75,3 +76,13 @@ def test_a_bad_skeleton_is_named(tmp_path, old, new, message):
     (tmp_path / "skeleton.xml").write_text(skeleton(1).replace(old, new, 1))
     with pytest.raises(InputError, match=message):
         Character.from_file(tmp_path / "skeleton.xml")
+
+
+def test_a_hand_tilts_just_enough_for_its_fingertip_to_reach():
+    arm = Character.camille().arms["LEFT"]
+    hands = np.array([[0.0, 0, 18]] * 2)
+    wrists = arm.shoulder + np.array([[0, -20, 30], [0, -52, 28]])
+    tilts = Rotation.from_rotvec(arm.tilts_to_reach(wrists, hands))
+    reaches = np.linalg.norm(wrists + hands - tilts.apply(hands) - arm.shoulder, axis=1)
+    assert tilts.magnitude()[0] == 0
+    assert reaches[1] == pytest.approx(0.965 * arm.length)
