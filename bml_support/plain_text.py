@@ -19,6 +19,7 @@ _UNSAID = re.compile(
     |<!--.*?(?:-->|(?P<open_comment>\Z))
     |\A(?:(?!<think>).)*?(?<!`)</think>  # Some chat templates open the tag themselves.
     |\A---\n(?:[\w-]+:[^\n]*\n)(?:[^\n]+\n)*?---(?=\n|\Z)  # Front matter.
+    |\x1b\[[\d;]*m  # A terminal's colour codes.
     |\A\ufeff""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )

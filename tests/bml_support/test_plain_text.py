@@ -22,6 +22,7 @@ READINGS = [
     ("Pack:\n\n- **tent**\n- [x] rope\n  * thin\n\nDone!", "Pack: tent. rope. thin. Done!"),
     ("1. **Size**: big\n2) Shape", "1. Size: big. 2. Shape"),
     ("42.", "42."),
+    ("\x1b[1;32mThe\xa0tent\x1b[0m is big.", "The tent is big."),
     ("| Name | Size |\n|---|--:|\n| Tent | 3 m |\n\nOK", "Name, Size. Tent, 3 m. OK"),
     ("<ul><li>One</li><li>Two &amp; three</li></ul><!-- no -->", "One. Two & three"),
     ("Press <Enter> if x < 3 and y > 2.", "Press <Enter> if x < 3 and y > 2."),
