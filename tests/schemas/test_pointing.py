@@ -1,6 +1,4 @@
-import pytest
-
-from schemas import Block, InputError, Plan, Pointing, format_plan, parse_plan
+from schemas import Block, Plan, Pointing, format_plan, parse_plan
 from schemas.pointing import pointing_form
 
 
@@ -13,5 +11,7 @@ def test_the_nearer_hand_points_and_the_places_survive_a_file():
 
 
 def test_there_must_be_a_place_for_each_point(bml):
-    with pytest.raises(InputError, match="one place for each of the stroke's 2 points"):
-        bml(bml.gesture('id="g"', bml.hand('points="-30,0,40 -40,0,40" at="-100,0,50"')))
+    plan = bml(bml.gesture('id="g"', bml.hand('points="-30,0,40 -40,0,40" at="-100,0,50"')))
+    (problem,) = plan.problems
+    assert "one place for each of the stroke's 2 points" in problem.message
+    assert plan.blocks[0].behaviors[0].form.hands[0].strokes[0].at == ()
