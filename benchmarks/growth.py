@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from bml_support.command import tune_process
 from realizer import Realizer
 from realizer.check import check_plan
 from schemas import InputError, parse_plan
@@ -157,6 +158,7 @@ def live() -> list[bool]:
 
 
 if __name__ == "__main__":
+    tune_process()  # As the commands do.
     parts = {part.__name__: part for part in (live, checking, refusals, shifts)}  # First, while the peak is its own.
     results = [met for name in sys.argv[1:] or parts for met in parts[name]()]
     sys.exit(not all(results))
