@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from av import AudioFrame
 
 MAX_RECORDING_SECONDS = 3600
+_PEAK = 0.9
 _CANCELLED_SHARE = 0.7
 """Unrelated channels keep all their energy when they are added up. Below this share, they cancel each other."""
 
@@ -26,6 +27,11 @@ def read_audio(path: Path, rate: int) -> np.ndarray:
         loudest = products.diagonal().argmax()
         samples, _ = _read_mixed(path, rate, signs=np.where(products[loudest] < 0, -1, 1)[:, None])
     return samples
+
+
+def levelled(samples: np.ndarray, quietest_peak: float = 1e-4) -> np.ndarray:
+    """As loud as they can safely be. A sound that peaks below `quietest_peak` is raised only as much as that is."""
+    return samples * np.float32(_PEAK / np.abs(samples).max(initial=quietest_peak))
 
 
 def write_wav(file: BinaryIO, samples: np.ndarray, rate: int) -> None:

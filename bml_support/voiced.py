@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bml_support.audio import levelled
 from bml_support.errors import require
 
 RATE = 16_000
@@ -14,9 +15,8 @@ RATE = 16_000
 def voiced(samples: np.ndarray) -> list[tuple[float, float]]:
     """Spans in seconds, of samples at `RATE`, however quietly they were recorded."""
     silero, model = _load()
-    levelled = samples * np.float32(0.9 / np.abs(samples).max(initial=1e-4))
     spans = silero.get_speech_timestamps_sequence(
-        levelled, model, min_speech_duration_ms=100, min_silence_duration_ms=200
+        levelled(samples), model, min_speech_duration_ms=100, min_silence_duration_ms=200
     )
     return [(span["start"] / RATE, span["end"] / RATE) for span in spans]
 

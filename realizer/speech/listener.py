@@ -10,14 +10,16 @@ from bml_support.errors import require
 from bml_support.models import check_available, load_model, load_tokenizer
 from bml_support.voiced import RATE
 
-_HOP = 320
-"""Samples from one of the model's frames to the next."""
-_MARGIN = 0.25
-"""Seconds heard on each side of a voiced span."""
-_LONGEST = 15.0
-"""Seconds heard in one go."""
-_CONTEXT = 1.0
-"""Seconds heard beyond a cut within speech."""
+_HOP_SAMPLES = 320
+"""From one of the model's frames to the next."""
+_MARGIN_SECONDS = 0.25
+"""Heard on each side of a voiced span."""
+_LONGEST_SECONDS = 15.0
+"""Heard in one go."""
+_CONTEXT_SECONDS = 1.0
+"""Heard beyond a cut within speech."""
+_LONGEST_GAP_SECONDS = 1.0
+"""Spans that are further apart are heard separately."""
 
 Span = tuple[float, float]
 
@@ -52,7 +54,7 @@ class Listener:
         for (start, end), (keep_from, keep_to) in _windows(voiced):
             first = max(round(start * RATE), 0)
             heard = self._scores(samples[first : round(end * RATE)])
-            middles = (first + _HOP * (np.arange(len(heard)) + 0.5)) / RATE
+            middles = (first + _HOP_SAMPLES * (np.arange(len(heard)) + 0.5)) / RATE
             kept = (middles >= keep_from) & (middles < keep_to)
             times.append(middles[kept])
             scores.append(heard[kept])
@@ -71,13 +73,13 @@ def _windows(voiced: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
     """Stretches to hear in one go, since attention's cost is quadratic, and the part of each that counts."""
     groups: list[Span] = []
     for start, end in voiced:
-        if groups and start - groups[-1][1] < 1.0 and end - groups[-1][0] < _LONGEST:
+        if groups and start - groups[-1][1] < _LONGEST_GAP_SECONDS and end - groups[-1][0] < _LONGEST_SECONDS:
             groups[-1] = (groups[-1][0], end)
         else:
             groups.append((start, end))
     gaps = [(a[1] + b[0]) / 2 for a, b in pairwise(groups)]
     for (start, end), earliest, latest in zip(groups, [0.0, *gaps], [*gaps, np.inf], strict=True):
-        start, end = max(start - _MARGIN, earliest), min(end + _MARGIN, latest)
-        cuts = np.linspace(start, end, 1 + int(np.ceil((end - start) / (_LONGEST + 2 * _MARGIN))))
+        start, end = max(start - _MARGIN_SECONDS, earliest), min(end + _MARGIN_SECONDS, latest)
+        cuts = np.linspace(start, end, 1 + int(np.ceil((end - start) / (_LONGEST_SECONDS + 2 * _MARGIN_SECONDS))))
         for left, right in pairwise(cuts):
-            yield (max(left - _CONTEXT, start), min(right + _CONTEXT, end)), (left, right)
+            yield (max(left - _CONTEXT_SECONDS, start), min(right + _CONTEXT_SECONDS, end)), (left, right)

@@ -63,7 +63,7 @@ def load_voice(voice: str) -> Any:
     from piper import PiperConfig, PiperVoice
     from piper.patch_voice_with_alignment import add_alignment_output
 
-    from realizer.speech.piper_network import Network
+    from realizer.speech.piper_network import SplitSession
 
     model_path, config_path = find_voice(voice)
     with _as_configuration(config_path):
@@ -73,7 +73,7 @@ def load_voice(voice: str) -> Any:
         if len(model.graph.output) < 2:
             add_alignment_output(model)
         _freeze_noise(model.graph)
-        network = Network(model)
+        network = SplitSession(model)
     except (DecodeError, ValueError, KeyError) as error:
         raise InputError("this is not a Piper voice, or it is damaged", model_path) from error
     loaded = PiperVoice(network, config, download_dir=cache_dir("piper"))

@@ -22,7 +22,7 @@ _LEAST_FRAMES, _MOST_FRAMES = 48, 256
 """Of a piece. A shorter one is mostly margin, and a longer one outgrows the processor's cache."""
 
 
-class Network:
+class SplitSession:
     """Stands where Piper expects an `InferenceSession`. It takes `model` apart."""
 
     def __init__(self, model: onnx.ModelProto) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bml_support.audio import levelled
 from bml_support.errors import InputError, suggest
 from realizer.speech.phonemes import SILENT, from_symbols, pair_up, stressed_vowel
 from realizer.speech.piper_model import load_voice
@@ -18,7 +19,7 @@ _FIXED_SHARE = 0.2
 """Of speech at that pace, which does not follow the length scale: every symbol is rounded up to whole frames."""
 _LAG_SECONDS = 0.04
 """The model's phonemes are late by about this: a stop begins at its burst, and not with its closure."""
-_PEAK = 0.9
+_QUIETEST_PEAK = 0.1
 _LISTED_SPEAKERS = 12
 
 
@@ -34,10 +35,8 @@ class PiperSpeech:
     def say(self, sentence: Sequence[Token], speaker: str | None, rate: float) -> Utterance:
         symbols = self._symbols(as_spoken(sentence))
         sound, edges = self._synthesize(symbols, self._speaker_number(speaker), rate)
-        samples = sound * np.float32(_PEAK / np.abs(sound).max(initial=0.1))
-        return deliver(
-            samples, self._sample_rate, self._time_words(sentence, symbols, edges), (), phoneme_lag=_LAG_SECONDS
-        )
+        samples, timed = levelled(sound, _QUIETEST_PEAK), self._time_words(sentence, symbols, edges)
+        return deliver(samples, self._sample_rate, timed, notices=(), phoneme_lag=_LAG_SECONDS)
 
     def _speaker_number(self, speaker: str | None) -> int | None:
         """A speaker is given by name or else by number. Some voices have numerals for names."""

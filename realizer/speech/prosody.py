@@ -11,11 +11,12 @@ from realizer.speech.phonemes import PRIMARY_STRESS, snapped, within
 from realizer.speech.text import Token
 from realizer.speech.utterance import MOUTH_RATE, Phoneme, Utterance, Word
 
-PAUSE = 0.25
-"""The shortest gap between words, in seconds, that counts as silence."""
+PAUSE_SECONDS = 0.25
+"""The shortest gap between words that counts as silence."""
 
 _RATE = 8000
 _WINDOW = 320
+"""Samples at that rate."""
 _FRAMES_AT_ONCE = 2000
 _PITCH_HZ = (65, 400)
 _BANDS_HZ = {"level": (80, 4000), "sonority": (300, 2500), "openness": (600, 1400)}
@@ -28,6 +29,10 @@ _AUDIBLE = 0.02
 _LONGEST_CLOSURE_SECONDS = 0.12
 """A longer silence at the edge of a word is no part of a consonant."""
 _VOWEL_SEARCH_SECONDS = 0.06
+_BEFORE_PEAK_SECONDS, _AFTER_PEAK_SECONDS = 0.03, 0.04
+"""The part of a stressed vowel in which its loudness and pitch are measured."""
+_MOST_EMPHASIS = 1.5
+"""How many times clear emphasis any one cue may count for."""
 _EMPHATIC_DECIBELS, _EMPHATIC_SEMITONES, _EMPHATIC_DOUBLINGS = 6, 4, 0.7
 """How much louder, higher or longer than usual a clearly emphasized word is."""
 _STRESSED, _UNSTRESSED = (0.5, 0.35), (0.2, 0.2)
@@ -105,7 +110,15 @@ def deliver(
     spans = tuple(_spans(words) if voiced is None else voiced)
     phonemes = [phoneme for word in timed for phoneme in within(word.phonemes, word.start, word.end)]
     phonemes = snapped(phonemes, contours.decibels, phoneme_lag)
-    return Utterance(samples, rate, words, _mouth(contours, spans), spans, tuple(notices), tuple(phonemes))
+    return Utterance(
+        samples=samples,
+        rate=rate,
+        words=words,
+        mouth=_mouth(contours, spans),
+        voiced=spans,
+        notices=tuple(notices),
+        phonemes=tuple(phonemes),
+    )
 
 
 def _rounded(value: float) -> float:
@@ -151,13 +164,15 @@ def _prominences(words: Sequence[TimedToken], peaks: Sequence[float], contours: 
     stressed = said & np.array([PRIMARY_STRESS in word.symbols for word in words])
     cues = np.zeros((len(words), 3))
     for index in np.flatnonzero(said).tolist():
-        word, near = words[index], contours.frames(peaks[index] - 0.03, peaks[index] + 0.04)
+        word, peak = words[index], peaks[index]
+        near = contours.frames(peak - _BEFORE_PEAK_SECONDS, peak + _AFTER_PEAK_SECONDS)
         cues[index] = (
             20 * np.log10(contours.sonority[near].mean() + 1e-6) / _EMPHATIC_DECIBELS,
             np.median(contours.semitones[near]) / _EMPHATIC_SEMITONES,
             np.log2((word.end - word.start) / (len(word.symbols) + 2)) / _EMPHATIC_DOUBLINGS,
         )
-    emphasis = np.clip(cues - np.median(cues[stressed if stressed.any() else said], axis=0), -1.5, 1.5).mean(axis=1)
+    ordinary = np.median(cues[stressed if stressed.any() else said], axis=0)
+    emphasis = np.clip(cues - ordinary, -_MOST_EMPHASIS, _MOST_EMPHASIS).mean(axis=1)
     usual, added = np.where(stressed[:, None], _STRESSED, _UNSTRESSED).T
     return said * np.clip(usual + added * emphasis, 0, 1)
 
@@ -165,7 +180,7 @@ def _prominences(words: Sequence[TimedToken], peaks: Sequence[float], contours: 
 def _spans(words: Sequence[Word]) -> list[tuple[float, float]]:
     spans: list[tuple[float, float]] = []
     for word in words:
-        if spans and word.start - spans[-1][1] < PAUSE:
+        if spans and word.start - spans[-1][1] < PAUSE_SECONDS:
             spans[-1] = (spans[-1][0], word.end)
         elif word.end > word.start:
             spans.append((word.start, word.end))

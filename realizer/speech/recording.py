@@ -13,17 +13,17 @@ from realizer.speech.alignment import Heard, align, transcribe
 from realizer.speech.listener import Hearing, Listener
 from realizer.speech.mismatch import mismatches
 from realizer.speech.phonemes import from_letters, stressed_vowel
-from realizer.speech.prosody import PAUSE, TimedToken, deliver
+from realizer.speech.prosody import PAUSE_SECONDS, TimedToken, deliver
 from realizer.speech.text import Token
 from realizer.speech.utterance import Utterance
 
 # CTC marks a letter some way into its sound, and further the slower the speech.
-_LAG = 0.025
+_LAG_SECONDS = 0.025
 _LAG_SHARE = 0.35
 """Of the gap since the letter before."""
-_MAX_LAG = 0.11
-_TAIL = 0.15
-"""Seconds that a word lasts past its last letter, before a pause."""
+_MAX_LAG_SECONDS = 0.11
+_TAIL_SECONDS = 0.15
+"""How long a word lasts past its last letter, before a pause."""
 
 
 @dataclass(frozen=True)
@@ -106,14 +106,14 @@ def _letter_times(placed: Sequence[Heard], hearing: Hearing, seconds: float) -> 
     marks = [hearing.times[list(word.frames or (word.first, word.last))] for word in placed]
     lasts = hearing.times[[word.last for word in placed]]
     onsets = [
-        times - np.minimum(_LAG + _LAG_SHARE * np.diff(times, prepend=previous), _MAX_LAG)
+        times - np.minimum(_LAG_SECONDS + _LAG_SHARE * np.diff(times, prepend=previous), _MAX_LAG_SECONDS)
         for times, previous in zip(marks, [-np.inf, *lasts], strict=False)
     ]
     words, time = [], 0.0
     for word, own, last, following in zip(
         placed, onsets, lasts, [*(own[0] for own in onsets[1:]), np.inf], strict=True
     ):
-        end = following if following - last < PAUSE else last + _TAIL
+        end = following if following - last < PAUSE_SECONDS else last + _TAIL_SECONDS
         *edges, time = np.maximum.accumulate(np.r_[own, end].clip(time, seconds)).tolist()
         words.append(_Letters(word.letters, edges, time, is_said=bool(word.frames)))
     return words

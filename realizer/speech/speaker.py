@@ -20,7 +20,7 @@ from realizer.speech.f5_voice import F5Speech
 from realizer.speech.listener import Listener
 from realizer.speech.piper_model import DEFAULT_VOICE, find_voice, is_file, language_of
 from realizer.speech.piper_voice import PiperSpeech
-from realizer.speech.prosody import PAUSE
+from realizer.speech.prosody import PAUSE_SECONDS
 from realizer.speech.recording import Aligner
 from realizer.speech.text import Token, has_words, plain_text, sentences, speakable, tokenize
 from realizer.speech.utterance import Utterance
@@ -109,7 +109,7 @@ class Speaker:
         tokens, notices = speakable(tokenize(plain.text, english=language == "en"), language, f"the voice {name}")
         silences = _silences(tokens, plain, pauses)
         for index, seconds in silences.items():
-            if index and seconds >= PAUSE and not tokens[index - 1].pause:
+            if index and seconds >= PAUSE_SECONDS and not tokens[index - 1].pause:
                 tokens[index - 1] = replace(tokens[index - 1], pause=",")
 
         identity, parts, ended = _identity(name), list[Utterance](), False

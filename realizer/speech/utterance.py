@@ -66,7 +66,7 @@ class Utterance:
     @classmethod
     def silence(cls, seconds: float, rate: int) -> "Utterance":
         samples, mouth = (np.zeros(round(seconds * each), dtype=np.float32) for each in (rate, MOUTH_RATE))
-        return cls(samples, rate, (), mouth, ())
+        return cls(samples=samples, rate=rate, words=(), mouth=mouth, voiced=())
 
     @classmethod
     def joined(cls, parts: Sequence["Utterance"]) -> "Utterance":

@@ -9,7 +9,7 @@ import pytest
 
 from bml_support.errors import InputError
 from realizer.speech.piper_model import DEFAULT_VOICE, find_voice
-from realizer.speech.piper_network import Network
+from realizer.speech.piper_network import SplitSession
 from realizer.speech.piper_voice import PiperSpeech, symbol_edges
 from realizer.speech.speaker import Speaker
 from realizer.speech.text import as_spoken
@@ -189,13 +189,13 @@ def test_a_pinyin_voice_names_the_extra_that_it_needs(own_voice, monkeypatch):
 def test_a_plan_picks_a_speaker_of_a_voice_file_beside_it(own_voice, tmp_path, monkeypatch):
     """The weights have one speaker, so the number is caught on its way to the model."""
     own_voice("A#1.ONNX", num_speakers=3, speaker_id_map={"anna": 0, "0": 2})
-    asked, run = [], Network.run
+    asked, run = [], SplitSession.run
 
     def without_speaker(session, outputs, inputs):
         asked.append(int(inputs.pop("sid")[0]))
         return run(session, outputs, inputs)
 
-    monkeypatch.setattr(Network, "run", without_speaker)
+    monkeypatch.setattr(SplitSession, "run", without_speaker)
     speaker, plan = Speaker(), Plan((), tmp_path / "plan.xml")
     for choice in ("", "#1", "#0", "#anna"):
         speaker.speak(Speech(id="s", text="Hi.", voice=f"A#1.ONNX{choice}"), plan)
