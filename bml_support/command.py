@@ -8,10 +8,11 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -21,12 +22,26 @@ from bml_support.files import cache_root, remove_partial_files
 INTERRUPTED = 128 + signal.SIGINT
 """The exit status after Ctrl-C."""
 
+PATH = click.Path(path_type=Path)
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def report(message: object) -> None:
     """Progress, warnings and errors go to standard error."""
     click.echo(str(message), err=True)
+
+
+def option_group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """One decorator that gives a command all those options, in that order."""
+
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 class Command(click.Command):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import planner
-from bml_support.command import INTERRUPTED, Command, import_without_torch, report
+from bml_support.command import INTERRUPTED, PATH, Command, import_without_torch, report
 from bml_support.files import check_outputs, check_xml_kind, replacing
 from bml_support.typed_lines import TypedLines
 from planner.options import planner_options
@@ -17,21 +17,19 @@ from schemas.limits import MAX_TEXT_CHARACTERS
 if TYPE_CHECKING:
     from planner.conversation import Conversation
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command("bml-plan", cls=Command)
-@click.argument("image", type=_PATH, required=False)
+@click.argument("image", type=PATH, required=False)
 @click.argument("words", metavar="[TEXT]", required=False)
 @click.option("--text", metavar="TEXT", help='What to say, where there is no IMAGE. "-" reads line after line.')
-@click.option("--script", type=_PATH, metavar="FILE.md", help="What to say, as Markdown. Its images are the pictures.")
-@click.option("-o", "--output", type=_PATH, help="The plan's file, or a batch's folder.  [default: standard output]")
-@click.option("--audio", type=_PATH, help="Recorded speech. Without TEXT it is transcribed.")
-@click.option("--objects", type=_PATH, help="COCO annotations of the picture, in place of detection.")
+@click.option("--script", type=PATH, metavar="FILE.md", help="What to say, as Markdown. Its images are the pictures.")
+@click.option("-o", "--output", type=PATH, help="The plan's file, or a batch's folder.  [default: standard output]")
+@click.option("--audio", type=PATH, help="Recorded speech. Without TEXT it is transcribed.")
+@click.option("--objects", type=PATH, help="COCO annotations of the picture, in place of detection.")
 @click.option("--box", "boxes", multiple=True, metavar="NOUN=X0,Y0,X1,Y1", help="Where a thing is, in pixels.")
-@click.option("--explain", type=_PATH, metavar="FILE.png", help="Draw what was found, and the planned paths.")
+@click.option("--explain", type=PATH, metavar="FILE.png", help="Draw what was found, and the planned paths.")
 @planner_options
-@click.option("--batch", type=_PATH, metavar="LIST", help="A CSV or JSON Lines file of pictures and texts.")
+@click.option("--batch", type=PATH, metavar="LIST", help="A CSV or JSON Lines file of pictures and texts.")
 def main(
     image: Path | None,
     words: str | None,

@@ -1,16 +1,13 @@
 """The options of every command that plans. This imports no model, so `--help` stays quick."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+from bml_support.command import option_group
 
 VIEWPOINTS = ("listener", "speaker")
 GESTURES = ("auto", "all", "beats")
 
-_OPTIONS = (
+planner_options = option_group(
     click.option(
         "--gestures",
         type=click.Choice(GESTURES, case_sensitive=False),
@@ -35,10 +32,4 @@ _OPTIONS = (
     click.option("--remove-background", is_flag=True, help="Look for things in the foreground only."),
     click.option("--llm", metavar="URL", help="An OpenAI-compatible server that reads the text and names things."),
 )
-
-
-def planner_options(command: F) -> F:
-    """Each reaches the command under the name of `Planner`'s argument."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+"""Each reaches the command under the name of `Planner`'s argument."""

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from bml_support.command import Command, report
-from realizer.commands.options import PATH, name_options
+from bml_support.command import PATH, Command, report
+from realizer.commands.options import name_options
 from schemas import InputError
 from schemas.form import Vector
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from bml_support.command import Command, report
-from realizer.commands.options import PATH, name_options
+from bml_support.command import PATH, Command, report
+from realizer.commands.options import name_options
 from realizer.export import ENGINES, export
 from schemas import read_plan
 from schemas.form import Vector

@@ -1,18 +1,10 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
-from functools import reduce
-from pathlib import Path
-from typing import Any, TypeVar
-
 import click
 
+from bml_support.command import PATH, option_group
 from schemas.form import Vector
 from schemas.reader.forms import read_vector
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-PATH = click.Path(path_type=Path)
 
 
 def _targets(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, Vector]:
@@ -22,11 +14,7 @@ def _targets(context: click.Context, parameter: click.Parameter, texts: tuple[st
         raise click.BadParameter("write NAME=X,Y,Z in centimetres, such as door=150,0,200") from None
 
 
-def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
-    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
-
-
-name_options = _all(
+name_options = option_group(
     click.option(
         "--lexicon",
         "lexicons",
@@ -53,7 +41,7 @@ name_options = _all(
 )
 """What a plan's names mean, and where its files may lie."""
 
-performer_options = _all(
+performer_options = option_group(
     click.option(
         "--voice", metavar="NAME", help="A Piper voice's name or .onnx file, or f5. NAME#SPEAKER picks a speaker."
     ),

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from bml_support.command import INTERRUPTED, Command
+from bml_support.command import INTERRUPTED, PATH, Command
 from bml_support.files import cache_root
 from bml_support.typed_lines import TypedLines
 from realizer.commands.jobs import Jobs
-from realizer.commands.options import PATH, performer_options
+from realizer.commands.options import performer_options
 from realizer.motion.solvers import SOLVERS
 from realizer.output import SUFFIXES, VIEWS, VideoOptions
 
