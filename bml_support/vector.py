@@ -40,7 +40,8 @@ def draw_page(data: bytes, number: int, edge: int) -> Drawn:
             bitmap.close()
             return Drawn(image, (round(width), round(height)))
     except pypdfium2.PdfiumError as error:
-        cause = "needs a password; save a copy without one" if "password" in str(error) else "is damaged"
+        is_locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
+        cause = "needs a password; save a copy without one" if is_locked else "is damaged"
         raise InputError(f"the PDF {cause}") from error
 
 

@@ -7,6 +7,9 @@ from scipy.spatial.transform import Rotation
 
 from realizer.body.rotations import continuous_quaternions
 
+BETAS, EXPRESSIONS = 300, 100
+"""How many of SMPL-X's coefficients of shape, and of expression, a motion file has."""
+
 
 @dataclass(frozen=True, eq=False)
 class Clip:
@@ -17,7 +20,7 @@ class Clip:
     trans: np.ndarray
     """(T, 3) metres, added to the skeleton's own pelvis position."""
     fps: float
-    betas: np.ndarray = field(default_factory=lambda: np.zeros(300))
+    betas: np.ndarray = field(default_factory=lambda: np.zeros(BETAS))
     expressions: np.ndarray | None = None
     """(T, 100), where a base clip has them."""
     gender: str = "neutral"
@@ -29,6 +32,10 @@ class Clip:
     @property
     def times(self) -> np.ndarray:
         return np.arange(len(self.poses)) / self.fps
+
+    @property
+    def seconds(self) -> float:
+        return len(self.poses) / self.fps
 
     def sampled(self, times: np.ndarray, fps: float) -> "Clip":
         """The poses at these times, by cubic interpolation, as a clip of that rate."""

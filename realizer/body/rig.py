@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from realizer.body.clip import BETAS
 from realizer.body.mesh import Mesh
 from realizer.body.morphs import FaceMap
 from realizer.body.skeleton import Skeleton
-
-BETAS = 300
-"""Shape coefficients in a motion file."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,13 @@
 """A clip from elsewhere, such as EMAGE's, read from its file and fitted to a plan."""
 
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from realizer.body.clip import Clip
+from realizer.body.clip import EXPRESSIONS, Clip
 from realizer.body.rig import padded_betas
 from realizer.body.rotations import compose, matrix_from_rotvec
 from realizer.body.skeleton import JOINT_NAMES, Skeleton
@@ -20,7 +21,6 @@ _KEYS = ("poses", "trans", "betas", "expressions", "gender", *_RATE_KEYS)
 _SMPLX_COLUMNS, _SMPLH_COLUMNS = 165, 156
 _FACE_JOINTS = ("jaw", "left_eye", "right_eye")
 """Those that SMPL+H lacks."""
-_EXPRESSIONS = 100
 _Z_UP_TO_Y_UP = np.array([-np.pi / 2, 0, 0])
 _PELVIS_METRES = np.array([0.0, -0.35, 0.01])
 """Where SMPL-X's pelvis rests, about which a clip's root turns."""
@@ -36,14 +36,16 @@ def read_clip(path: Path | str) -> Clip:
     try:
         with np.lib.npyio.NpzFile(Path(path).open("rb"), own_fid=True) as file:
             data = {key: file[key] for key in _KEYS if key in file}
-        return _from_arrays(data)
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
-    except (zipfile.BadZipFile, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise InputError("this is not a whole .npz file", path) from error
+    except ValueError as error:
+        raise InputError("one of its arrays is damaged, or is pickled and so not safe to open", path) from error
+    try:
+        return _from_arrays(data)
     except (ValueError, TypeError) as error:
-        cause = "it holds pickled data, which is not safe to open" if "allow_pickle" in str(error) else error
-        raise InputError(f"this is not an SMPL-X clip: {cause}", path) from error
+        raise InputError(f"this is not an SMPL-X clip: {error}", path) from error
 
 
 def _from_arrays(data: dict[str, np.ndarray]) -> Clip:
@@ -67,11 +69,17 @@ def _from_arrays(data: dict[str, np.ndarray]) -> Clip:
         poses[:, 0] = compose(np.tile(_Z_UP_TO_Y_UP, (frames, 1)), poses[:, 0])
         trans = (trans + _PELVIS_METRES) @ matrix_from_rotvec(_Z_UP_TO_Y_UP).T - _PELVIS_METRES
     expressions = data.get("expressions")
-    if expressions is not None and expressions.shape != (frames, _EXPRESSIONS):
+    if expressions is not None and expressions.shape != (frames, EXPRESSIONS):
         expressions = None
     gender = str(data.get("gender", np.array("")).astype(str)).lower()
-    betas = padded_betas(betas)
-    return Clip(poses, trans, fps, betas, expressions, gender if gender in ("female", "male") else "neutral")
+    return Clip(
+        poses=poses,
+        trans=trans,
+        fps=fps,
+        betas=padded_betas(betas),
+        expressions=expressions,
+        gender=gender if gender in ("female", "male") else "neutral",
+    )
 
 
 def fitted(base: Clip, timeline: Timeline, times: np.ndarray) -> Clip:
@@ -87,7 +95,7 @@ def _starts_at(base: Clip, timeline: Timeline) -> float:
     for event in timeline.events:
         if isinstance(event.behavior, Speech) and event.behavior.audio:
             least, most = _SAME_LENGTH_SECONDS
-            return event.start if least < len(base.poses) / base.fps - (event.end - event.start) < most else 0.0
+            return event.start if least < base.seconds - (event.end - event.start) < most else 0.0
     return 0.0
 
 

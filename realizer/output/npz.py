@@ -5,6 +5,7 @@ from typing import BinaryIO
 import numpy as np
 
 from realizer.avatar import Avatar
+from realizer.body.clip import EXPRESSIONS
 from realizer.body.presenter import standard_skeleton
 from realizer.performance import Performance
 
@@ -13,7 +14,7 @@ def write(performance: Performance, file: BinaryIO) -> None:
     clip, figure = performance.clip, performance.figure
     trans = standard_skeleton().trans_from(figure.skeleton, clip.trans) if isinstance(figure, Avatar) else clip.trans
     poses = clip.poses.reshape(len(clip.poses), -1).astype(np.float32)
-    expressions = np.zeros((len(poses), 100)) if clip.expressions is None else clip.expressions
+    expressions = np.zeros((len(poses), EXPRESSIONS)) if clip.expressions is None else clip.expressions
     np.savez(
         file,
         allow_pickle=False,

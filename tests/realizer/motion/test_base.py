@@ -122,3 +122,12 @@ def test_a_truncated_clip(saved):
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(InputError, match=r"not a whole \.npz"):
         read_clip(path)
+
+
+def test_a_compressed_clip_with_damaged_bytes(tmp_path):
+    path = tmp_path / "base.npz"
+    np.savez_compressed(path, **arrays())
+    data = path.read_bytes()
+    path.write_bytes(data[:59] + b"\xff" * 20 + data[79:])
+    with pytest.raises(InputError, match=r"not a whole \.npz"):
+        read_clip(path)
