@@ -64,4 +64,4 @@ class Performance:
 
     @property
     def seconds(self) -> float:
-        return len(self.clip.poses) / self.clip.fps
+        return self.clip.seconds

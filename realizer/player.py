@@ -103,9 +103,8 @@ class Player:
         assert whole.motion
         frames = max(round(seconds_to_rest(whole.motion.context) * whole.clip.fps), 1)
         clip = whole.clip.part(slice(frames))
-        seconds = len(clip.poses) / clip.fps
-        audio = whole.audio[: round(seconds * whole.audio_rate)]
-        return self._play(replace(whole, timeline=_silence("rest", seconds)[1], clip=clip, audio=audio))
+        audio = whole.audio[: round(clip.seconds * whole.audio_rate)]
+        return self._play(replace(whole, timeline=_silence("rest", clip.seconds)[1], clip=clip, audio=audio))
 
     def cut(self, performance: Performance, seconds: float) -> Performance:
         """`stop` there, and give the performance that goes from that pose to rest."""

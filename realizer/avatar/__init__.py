@@ -58,7 +58,7 @@ def _read(file: Gltf) -> Avatar:
     return Avatar(
         skeleton=skeleton,
         keep_out=fit_volumes(mesh, skeleton),
-        eyes=skeleton.rest[[side.eye for side in skeleton.roles.sides.values()]].mean(axis=0),
+        eyes=skeleton.rest[skeleton.roles.eyes].mean(axis=0),
         mesh=mesh,
         face=expressions.face,
         file=file,

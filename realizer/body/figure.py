@@ -31,7 +31,7 @@ def _rig(skeleton: Skeleton, mesh: Mesh, betas: np.ndarray) -> Rig:
     return Rig(
         skeleton=skeleton,
         keep_out=fit_volumes(mesh, skeleton),
-        eyes=skeleton.rest[[side.eye for side in skeleton.roles.sides.values()]].mean(axis=0),
+        eyes=skeleton.rest[skeleton.roles.eyes].mean(axis=0),
         mesh=mesh,
         face=FaceMap({name: {name: 1.0} for name in mesh.morphs}),
         betas=betas,

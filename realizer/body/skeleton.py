@@ -111,6 +111,10 @@ class Roles:
     def chest(self) -> int:
         return self.spine[-1]
 
+    @property
+    def eyes(self) -> list[int]:
+        return [side.eye for side in self.sides.values()]
+
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:

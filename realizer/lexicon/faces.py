@@ -19,10 +19,10 @@ _SINGLE = (
 ARKIT = (*(name + side for name in _PAIRED for side in _SIDES), *_SINGLE)
 """Left and right are the figure's own."""
 
-Look = Mapping[str, float]
+Shapes = Mapping[str, float]
 """Weights by ARKit's names. The name of a pair, without its side, stands for both."""
 
-VISEMES: dict[str, Look] = {
+VISEMES: dict[str, Shapes] = {
     "sil": {},
     "PP": {"jawOpen": 0.03, "mouthPress": 0.15, "mouthRollLower": 0.12, "mouthRollUpper": 0.12},
     "FF": {"jawOpen": 0.09, "mouthRollLower": 0.55, "mouthUpperUp": 0.3},
@@ -42,7 +42,7 @@ VISEMES: dict[str, Look] = {
 """Oculus's 15, in its order. In a clip, their names begin with `viseme_`."""
 OCULUS = tuple(f"viseme_{name}" for name in VISEMES)
 
-ACTION_UNITS: dict[int, Look] = {
+ACTION_UNITS: dict[int, Shapes] = {
     1: {"browInnerUp": 1},
     2: {"browOuterUp": 1},
     4: {"browDown": 1},
@@ -79,7 +79,7 @@ ACTION_UNITS: dict[int, Look] = {
 }
 """Of the Facial Action Coding System."""
 
-_LOOKS: dict[str, Look] = {
+_LOOKS: dict[str, Shapes] = {
     # BML's own.
     "OBLIQUE_BROWS": {"browInnerUp": 1, "browDown": 0.4},
     "RAISE_BROWS": {"browInnerUp": 1, "browOuterUp": 1},
@@ -130,7 +130,7 @@ _WHOLE_BY_DEFAULT = ("BLINK", "WINK", 45, 46)
 """Half a blink is none, so these are complete at BML's default amount of 0.5."""
 
 
-def by_side(look: Look, side: str = "BOTH") -> dict[str, float]:
+def by_side(look: Shapes, side: str = "BOTH") -> dict[str, float]:
     """With each pair named by its sides, or by the one side. A shape in the middle gives that side half."""
     sides = _SIDES if side == "BOTH" else (side.title(),)
     weights = {name + one: weight for name, weight in look.items() if name in _PAIRED for one in sides}

@@ -50,12 +50,18 @@ def plateau(times: np.ndarray, start: float, ready: float, relax: float, end: fl
     return ramp(times, start, ready) * (1 - ramp(times, relax, end) if np.isfinite(end) else 1)
 
 
+def plateau_frames(times: np.ndarray, envelope: Sequence[float]) -> tuple[slice, np.ndarray]:
+    """The frames from an envelope's start to its end, and its `plateau` in those frames alone."""
+    frames = frames_within(times, envelope[0], envelope[-1])
+    return frames, plateau(times[frames], *envelope)
+
+
 def any_plateau(times: np.ndarray, envelopes: Iterable[tuple[float, float, float, float]]) -> np.ndarray:
     """1 wherever one of the plateaus is, and 0 where none is."""
     outside = np.ones(len(times))
     for envelope in envelopes:
-        frames = frames_within(times, envelope[0], envelope[-1])
-        outside[frames] *= 1 - plateau(times[frames], *envelope)
+        frames, share = plateau_frames(times, envelope)
+        outside[frames] *= 1 - share
     return 1 - outside
 
 
@@ -112,7 +118,14 @@ def drift(times: np.ndarray, hertz: float, seed: int) -> np.ndarray:
 
 def smoothed(values: np.ndarray, seconds: float) -> np.ndarray:
     """A Gaussian blur along time, with this standard deviation."""
-    radius = round(3 * seconds * RATE)
-    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / (seconds * RATE)) ** 2)
+    kernel = gaussian_kernel(seconds, RATE)
+    radius = len(kernel) // 2
     padded = np.pad(values, [(radius, radius)] + [(0, 0)] * (values.ndim - 1), mode="reflect", reflect_type="odd")
-    return np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0) @ (kernel / kernel.sum())
+    return np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0) @ kernel
+
+
+def gaussian_kernel(seconds: float, rate: int) -> np.ndarray:
+    """With this standard deviation, and three of them to each side. It adds up to 1."""
+    radius = round(3 * seconds * rate)
+    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / (seconds * rate)) ** 2)
+    return kernel / kernel.sum()

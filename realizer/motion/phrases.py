@@ -13,6 +13,8 @@ from realizer.speech.utterance import Word
 _PAUSE_SECONDS = 0.2
 """A silence this long ends a phrase, even where the text has no comma."""
 _LONGEST_SECONDS = 3.0
+_PULL_TO_MIDDLE = 4
+"""The prominence that a break would lose by lying a whole run's length from the middle of that run."""
 _STRONG_PERCENTILE, _LEAST_STRONG = 92, 0.5
 """Voices differ in their range, so prominence is measured against a speech's own strong words."""
 _ACCENT_PROMINENCE = 0.22
@@ -90,7 +92,7 @@ def _split(words: list[Word]) -> list[list[Word]]:
     if end - start <= _LONGEST_SECONDS or len(words) < 2:
         return [words]
     scores = [
-        last.prominence - word.prominence - 4 * abs((word.start - start) / (end - start) - 0.5)
+        last.prominence - word.prominence - _PULL_TO_MIDDLE * abs((word.start - start) / (end - start) - 0.5)
         for last, word in pairwise(words)
     ]
     index = 1 + scores.index(max(scores))

@@ -40,13 +40,6 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
     file.write(builder.as_glb())
 
 
-def write_plain(performance: Performance, file: BinaryIO) -> None:
-    """Any figure as the video shows it, on SMPL-X's joints. It has one animation, and needs no decoder."""
-    builder, tracks = _figure(performance.figure, performance.clip)
-    builder.animation("performance", performance.clip.times, tracks)
-    file.write(builder.as_glb())
-
-
 def _figure(figure: Rig, clip: Clip) -> tuple[Builder, list[Track]]:
     tpose, model, morphs = _at_rest(figure)
     rotations, pelvis = tpose.motion(clip)
@@ -62,7 +55,7 @@ def _figure(figure: Rig, clip: Clip) -> tuple[Builder, list[Track]]:
 
 @lru_cache(maxsize=1)
 def _at_rest(figure: Rig) -> tuple[TPose, Builder, dict[int, list[str]]]:
-    """Kept, because the studio writes the same figure after every edit."""
+    """Kept, because a batch or a live stream writes the same figure again and again."""
     tpose, builder = TPose.from_skeleton(figure.skeleton), Builder()
     return tpose, builder, add_model(builder, tpose.skeleton, tpose.posed(figure.mesh))
 

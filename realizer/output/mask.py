@@ -16,7 +16,7 @@ _POINTS = 1500
 def masked(figure: Rig) -> Rig:
     """With a plain grey oval in place of the head. A hand in front of it stays in view."""
     mesh, roles = figure.mesh, figure.skeleton.roles
-    joints = [roles.head, roles.jaw, *(side.eye for side in roles.sides.values())]
+    joints = [roles.head, roles.jaw, *roles.eyes]
     gone = mesh.weights[:, joints].sum(axis=1) > 0.7
     body = replace(mesh, morphs={}).selected(~gone[mesh.faces].any(axis=1))
     ovals = []

@@ -73,11 +73,8 @@ def add_screens(builder: Builder, slides: list[Slide], times: np.ndarray, to_fil
     for number, slide in enumerate(slides):
         assert slide.corners is not None
         if slide.path not in materials:
-            picture, file = (
-                drawn(Look(slide), fitted_size(slide.path, (_TEXTURE_PIXELS,) * 2, grow=False)),
-                io.BytesIO(),
-            )
-            picture.save(file, "JPEG", quality=92, subsampling=0)
+            picture = drawn(Look(slide), fitted_size(slide.path, (_TEXTURE_PIXELS,) * 2, grow=False))
+            picture.save(file := io.BytesIO(), "JPEG", quality=92, subsampling=0)
             material = Material(name="screen", texture=file.getvalue(), repeats=False, double_sided=True, unlit=True)
             materials[slide.path] = add_material(builder, material)
         corners = slide.corners @ to_file.T

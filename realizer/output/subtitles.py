@@ -32,7 +32,7 @@ class TimedWord:
     end: float
 
 
-Phrase = tuple[TimedWord, ...]
+Caption = tuple[TimedWord, ...]
 """The words that are shown together."""
 
 
@@ -60,8 +60,7 @@ def captions(performance: Performance) -> Iterator[tuple[float, float, str]]:
     """For a subtitle file: each caption's start, end and text, in one or two lines. None overlap."""
     phrases = _phrases(performance.timeline, len, 2 * _LINE_CHARACTERS - _WRAPPING_SLACK)
     starts = [max(0.0, start) for start in _starts(phrases)]
-    length = len(performance.clip.poses) / performance.clip.fps
-    for phrase, (start, following) in zip(phrases, pairwise([*starts, length]), strict=True):
+    for phrase, (start, following) in zip(phrases, pairwise([*starts, performance.seconds]), strict=True):
         lines = ("".join(word.text for word in line).strip() for line in _split(phrase, len, _LINE_CHARACTERS, most=2))
         text, end = "\n".join(filter(None, lines)), min(following, phrase[-1].end + _LINGER_SECONDS)
         if text and end > start:
@@ -73,18 +72,18 @@ def timestamp(seconds: float, decimal_mark: str) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds // 1000:02}{decimal_mark}{milliseconds % 1000:03}"
 
 
-def _phrases(timeline: Timeline, measure: Callable[[str], float], room: float) -> list[Phrase]:
+def _phrases(timeline: Timeline, measure: Callable[[str], float], room: float) -> list[Caption]:
     sentences = (sentence for event in timeline.events for sentence in _sentences(_timed_words(event)))
     return sorted((piece for s in sentences for piece in _split(s, measure, room)), key=lambda piece: piece[0].start)
 
 
-def _starts(phrases: list[Phrase]) -> list[float]:
+def _starts(phrases: list[Caption]) -> list[float]:
     """A phrase comes up a little early, but not while the last is still being said."""
     ends = [-math.inf, *(phrase[-1].end for phrase in phrases)]
     return [max(p[0].start - _LEAD_SECONDS, min(end, p[0].start)) for p, end in zip(phrases, ends, strict=False)]
 
 
-def _split(words: Phrase, measure: Callable[[str], float], room: float, most: float = math.inf) -> Iterator[Phrase]:
+def _split(words: Caption, measure: Callable[[str], float], room: float, most: float = math.inf) -> Iterator[Caption]:
     """In pieces of about equal width, each within `room` unless that takes more than `most`."""
     widths = [measure(word.text) for word in words]
     pieces = 1 if sum(widths) <= room else min(most, math.ceil(sum(widths) / max(room / 2, room - max(widths))))
@@ -108,7 +107,7 @@ def _timed_words(event: Event) -> list[TimedWord]:
     ]
 
 
-def _sentences(words: list[TimedWord]) -> list[Phrase]:
+def _sentences(words: list[TimedWord]) -> list[Caption]:
     cuts = [
         index
         for index, (last, word) in enumerate(pairwise(words), start=1)
@@ -118,7 +117,7 @@ def _sentences(words: list[TimedWord]) -> list[Phrase]:
 
 
 @lru_cache(maxsize=2)
-def _lettered(phrase: Phrase, begun: int, speaking: bool, pixels: int) -> Image.Image:
+def _lettered(phrase: Caption, begun: int, speaking: bool, pixels: int) -> Image.Image:
     face = font(pixels)
     lefts = list(accumulate((face.getlength(word.text) for word in phrase[:-1]), initial=0.6 * pixels))
     width = min(lefts[-1] + face.getlength(phrase[-1].text.rstrip()) + 0.6 * pixels, 28 * pixels)

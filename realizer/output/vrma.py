@@ -32,7 +32,7 @@ def write(performance: Performance, file: BinaryIO) -> None:
         tracks.append((node, "translation", np.outer(weights, (1.0, 0, 0))))
 
     roles = figure.skeleton.roles
-    gaze = clip.poses[:, [side.eye for side in roles.sides.values()]].mean(axis=1)
+    gaze = clip.poses[:, roles.eyes].mean(axis=1)
     look = builder.add("nodes", {"name": "lookAt"})
     extension["lookAt"] = {
         "node": look,

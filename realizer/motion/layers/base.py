@@ -8,7 +8,7 @@ from realizer.body.clip import Clip
 from realizer.body.rotations import blend
 from realizer.motion.base import fitted, on_skeleton
 from realizer.motion.context import Context
-from realizer.motion.curves import frames_within, plateau, smoothed
+from realizer.motion.curves import plateau_frames, smoothed
 from realizer.motion.space import between_feet, root_standpoint
 from realizer.motion.voice import speaking
 
@@ -57,8 +57,7 @@ def _hold_plan_space(standpoint: np.ndarray, context: Context) -> None:
         else:
             spans.append([start, ready, relax, end])
     for envelope in spans:
-        frames = frames_within(context.times, envelope[0], envelope[-1])
-        share = plateau(context.times[frames], *envelope)
+        frames, share = plateau_frames(context.times, envelope)
         if share.any():
             sway = standpoint[frames] - np.average(standpoint[frames], axis=0, weights=share)
             walk = smoothed(sway - np.clip(sway, -_SWAY_RANGE, _SWAY_RANGE), _FOLLOW_SECONDS)

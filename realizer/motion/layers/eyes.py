@@ -10,7 +10,7 @@ import numpy as np
 
 from realizer.body.clip import Clip
 from realizer.motion.context import Context
-from realizer.motion.curves import RATE, any_plateau, frames_within, plateau, ramp
+from realizer.motion.curves import RATE, any_plateau, frames_within, plateau, plateau_frames, ramp
 from schemas import Gaze, HeadDirectionShift
 
 _CLOSING_SECONDS, _SHUT_SECONDS, _OPENING_SECONDS = 0.09, 0.02, 0.2
@@ -53,8 +53,8 @@ def blinks(context: Context) -> np.ndarray:
     shut = np.zeros(len(times))
     for moment in moments:
         phases = moment - _CLOSING_SECONDS, moment, moment + _SHUT_SECONDS, moment + _SHUT_SECONDS + _OPENING_SECONDS
-        frames = frames_within(times, phases[0], phases[-1])
-        shut[frames] = plateau(times[frames], *phases)
+        frames, share = plateau_frames(times, phases)
+        shut[frames] = share
     context.signals[_SINCE_BLINK] = times - np.array(moments)[np.searchsorted(moments, times + 1e-6) - 1]
     return shut
 
@@ -82,8 +82,7 @@ def add_saccades(clip: Clip, context: Context) -> None:
         share = ramp(clock[frames], start, start + _SACCADE_SECONDS)[:, None]
         offsets[frames] += (chance.choice(_FIXATIONS) - offsets[frames]) * share
     offsets += _looks_aside(context)
-    for side in context.roles.sides.values():
-        clip.poses[:, side.eye, :2] += offsets
+    clip.poses[:, context.roles.eyes, :2] += offsets[:, None]
 
 
 def _looks_aside(context: Context) -> np.ndarray:

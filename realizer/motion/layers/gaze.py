@@ -141,7 +141,7 @@ def _part_of_turn(event: Event, gaze: Gaze, channel: str) -> float | np.ndarray:
 def _aim_eyes(clip: Clip, context: Context, places: np.ndarray) -> None:
     """The eyes stay on their place in the plan's space, whatever the head does."""
     rotations, positions = context.skeleton.forward(clip.poses, clip.trans)
-    eyes = [side.eye for side in context.roles.sides.values()]
+    eyes = context.roles.eyes
     sight = transformed(world_from_plan(context.skeleton, clip), places) - positions[:, eyes].mean(axis=1)
     turn = _pitch_yaw((sight[:, None] @ rotations[:, context.roles.head])[:, 0])
     clip.poses[:, eyes] = np.pad(np.clip(turn, -_EYE_RANGE, _EYE_RANGE), ((0, 0), (0, 1)))[:, None]

@@ -14,7 +14,7 @@ from realizer.motion.curves import (
     drift,
     frames_within,
     glide,
-    plateau,
+    plateau_frames,
     pulsed,
     smoothed,
     through,
@@ -83,10 +83,10 @@ def follow_gestures(clip: Clip, context: Context) -> None:
     turn = np.zeros((len(clip.poses), 3))
     for event in context.gestures:
         if isinstance(event.behavior, Gesture) and event.behavior.lexeme in _ACCOMPANIMENTS:
-            frames = frames_within(context.times, event.envelope[0], event.envelope[-1])
+            frames, share = plateau_frames(context.times, event.envelope)
             mirror = (1, 1, 1) if "RIGHT" in event.sides else (1, -1, -1)
             attitude = np.multiply(_ACCOMPANIMENTS[event.behavior.lexeme], mirror)
-            turn[frames] += np.outer(plateau(context.times[frames], *event.envelope), attitude)
+            turn[frames] += np.outer(share, attitude)
     if context.settings.base is None:
         _turn_head(clip, context, min(context.liveliness, 1) * turn)
 
@@ -128,8 +128,7 @@ def add_head_gestures(clip: Clip, context: Context) -> None:
         if head.lexeme in _BACK_SWINGS:
             frames, swing = _swings(event, head, times)
         else:
-            frames = frames_within(times, event.envelope[0], event.envelope[-1])
-            swing = plateau(times[frames], *event.envelope)
+            frames, swing = plateau_frames(times, event.envelope)
         turn[frames] += np.outer(swing * head.amount, _HEAD_AXES[head.lexeme])
     _turn_head(clip, context, turn)
 

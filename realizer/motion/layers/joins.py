@@ -33,7 +33,7 @@ def join_body(clip: Clip, context: Context) -> None:
         return
     roles = context.roles
     arms = {side: [*joints.arm, *joints.hand] for side, joints in roles.sides.items()}
-    face = [roles.jaw, *(joints.eye for joints in roles.sides.values())]
+    face = [roles.jaw, *roles.eyes]
     apart = {*face, *(index for joints in arms.values() for index in joints)}
     metres = _path_lengths(clip, before, context)
     limbs = [roles.head, *(joints.wrist for joints in roles.sides.values())]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.lexicon.faces import VISEMES
-from realizer.motion.curves import RATE, frames_within, plateau, ramp
+from realizer.motion.curves import RATE, frames_within, gaussian_kernel, plateau_frames, ramp
 from realizer.schedule import Event
 from realizer.speech.utterance import MOUTH_RATE, Phoneme, Utterance
 
@@ -139,9 +139,8 @@ def _columns(phonemes: Sequence[Phoneme], loudness: np.ndarray) -> np.ndarray:
 
 
 def _blurred(values: np.ndarray, seconds: float) -> np.ndarray:
-    radius = round(3 * seconds * MOUTH_RATE)
-    kernel = np.exp(-0.5 * (np.arange(-radius, radius + 1) / (seconds * MOUTH_RATE)) ** 2)
-    return np.convolve(np.pad(values, radius, mode="edge"), kernel / kernel.sum(), "valid")
+    kernel = gaussian_kernel(seconds, MOUTH_RATE)
+    return np.convolve(np.pad(values, len(kernel) // 2, mode="edge"), kernel, "valid")
 
 
 def _add_contact(contact: np.ndarray, phoneme: Phoneme, times: np.ndarray) -> None:
@@ -149,9 +148,8 @@ def _add_contact(contact: np.ndarray, phoneme: Phoneme, times: np.ndarray) -> No
     start, end = phoneme.start, phoneme.end
     if phoneme.symbol == "p":
         end -= _ASPIRATION_SHARE * (end - start)
-    near = frames_within(times, start - _CONTACT_SECONDS, end + _CONTACT_SECONDS)
-    approach = _NEAR_CONTACT * plateau(times[near], start - _CONTACT_SECONDS, start, end, end + _CONTACT_SECONDS)
-    contact[near] = np.maximum(contact[near], approach)
+    near, approach = plateau_frames(times, (start - _CONTACT_SECONDS, start, end, end + _CONTACT_SECONDS))
+    contact[near] = np.maximum(contact[near], _NEAR_CONTACT * approach)
     contact[frames_within(times, start, end)] = 1
     middle = max((start + end) / 2, 1 / RATE)
     contact[frames_within(times, middle - 0.5 / RATE, middle + 0.5 / RATE)] = 1

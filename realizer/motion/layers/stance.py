@@ -62,6 +62,5 @@ def _hang_arm(clip: Clip, context: Context, side: str, breath: np.ndarray, seed:
     alone = np.stack([drift(clock, 2 * _CURL_HERTZ, seed + 3 + finger) for finger in range(len(FINGERS))], axis=1)
     together = life * _HAND_CURL * drift(clock, _CURL_HERTZ, seed + 2) + _ACCENT_CURL * accents
     curl = np.repeat(together[:, None] + life * _FINGER_CURL * alone, len(joints.hand) // len(FINGERS), axis=1)
-    clip.poses[:, joints.hand] = hand_shape(skeleton, side, "RELAXED").rotvecs + curl[..., None] * curling(
-        skeleton, side
-    )
+    relaxed = hand_shape(skeleton, side, "RELAXED").rotvecs
+    clip.poses[:, joints.hand] = relaxed + curl[..., None] * curling(skeleton, side)

@@ -7,7 +7,7 @@ import numpy as np
 
 from realizer.body.clip import Clip
 from realizer.motion.context import Context
-from realizer.motion.curves import Move, Pulse, frames_within, glide, plateau, pulsed, smoothed
+from realizer.motion.curves import Move, Pulse, glide, plateau_frames, pulsed, smoothed
 from realizer.motion.paths import hand_path, points_at_places
 from schemas.space import sign
 
@@ -63,12 +63,11 @@ def follow_hands(clip: Clip, context: Context) -> None:
     for event in context.gestures:
         if points_at_places(event):  # The gaze layer turns the figure towards those.
             continue
-        frames = frames_within(times, event.envelope[0], event.envelope[-1])
-        share = plateau(times[frames], *event.envelope)[:, None]
+        frames, share = plateau_frames(times, event.envelope)
         for side in event.sides:
             place = np.clip(hand_path(*event.hand(side), times[frames]), -_FARTHEST_CM, _FARTHEST_CM)
             wanted = (place * (sign(side), 1, 1) - _NEUTRAL_CM) @ _TURN_PER_CM.T
-            turn[frames] += wanted * (1, sign(side), sign(side)) * share
+            turn[frames] += wanted * (1, sign(side), sign(side)) * share[:, None]
     _turn_chest(clip, context, smoothed(turn, _FOLLOW_SECONDS))
 
 
