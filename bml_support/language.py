@@ -18,6 +18,8 @@ FEWEST_WORDS = 3
 _SURELY_ENGLISH = {"the", "this", "that", "and", "with", "you", "it", "it's", "here", "there", "they", "like", "have"}
 _SCRIPT_NAMES = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean"}
 _CONFIDENCE = 0.7
+_WORDS_PER_ENGLISH_WORD = 12
+"""A text in which one word in so many is surely English is taken to be English."""
 
 
 def foreign_script(word: str) -> str | None:
@@ -33,7 +35,7 @@ def other_language(words: Sequence[str], language: str, certainty: float = _CONF
     """The code of one of `LANGUAGES`, if the words are clearly in that and not in `language`."""
     # Loading the identifier takes half a second, which most English text can be spared.
     english = sum(word.lower().rstrip(",.?!") in _SURELY_ENGLISH for word in words)
-    if len(words) < FEWEST_WORDS or (language == "en" and 12 * english >= len(words)):
+    if len(words) < FEWEST_WORDS or (language == "en" and _WORDS_PER_ENGLISH_WORD * english >= len(words)):
         return None
     guess, confidence = _identifier().classify(" ".join(words))
     return guess if guess != language and guess in LANGUAGES and confidence > certainty else None

@@ -23,6 +23,9 @@ MAX_PIXELS = 170_000_000
 MAX_DOCUMENT_BYTES = 500_000_000
 _HEADER_BYTES = 16_384
 """An SVG or a PDF says what it is within these."""
+_PALE, _INK, _DARK_GREY = 225, 128, 64
+"""Of 255: the mean above which a cut-out is nearly white, the level below which a pixel is ink, and a backdrop."""
+_LEAST_INK_SHARE = 1 / 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +158,6 @@ def _working_pixels(image: Image.Image, size: tuple[int, int]) -> NDArray[np.uin
 def _flatten(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Lay a cut-out on white, or on dark grey if it is nearly white itself, has no dark ink, and would vanish."""
     colour, alpha = rgba[..., :3], rgba[..., 3:] / np.float32(255)
-    pale = (colour * alpha).sum() > 225 * 3 * alpha.sum()
-    inked = alpha[colour.max(axis=2) < 128].sum() > alpha.sum() / 500
-    return (colour * alpha + (64 if pale and not inked else 255) * (1 - alpha)).round().astype(np.uint8)
+    pale = (colour * alpha).sum() > _PALE * 3 * alpha.sum()
+    inked = alpha[colour.max(axis=2) < _INK].sum() > _LEAST_INK_SHARE * alpha.sum()
+    return (colour * alpha + (_DARK_GREY if pale and not inked else 255) * (1 - alpha)).round().astype(np.uint8)

@@ -41,11 +41,11 @@ class Planner:
             if value not in valid:
                 raise InputError(f'{name} cannot be "{value}"; {suggest(value, valid)}')
         model = ChatModel(llm) if isinstance(llm, str) else llm
+        if gestures == "beats":
+            reader = UntaggedReader()
         self._notify = notify
         self._setup = Setup(
-            reader=UntaggedReader()
-            if gestures == "beats"
-            else reader or (ChatReader(model) if model else BuiltinReader()),
+            reader=reader or (ChatReader(model) if model else BuiltinReader()),
             analyzer=SceneAnalyzer(detector, model, remove_background, notify),
             gestures=gestures,
             viewpoint=viewpoint,

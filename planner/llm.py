@@ -21,6 +21,9 @@ MAX_TOKENS = 2048
 MAX_TOKENS_WITH_THOUGHT = 16_384
 
 _BUSY_STATUSES = (429, 502, 503, 504, 529)
+_REFUSING_STATUSES = (400, 422, 500)
+"""With which servers turn down a setting."""
+_DEFAULT_TIMEOUT_SECONDS, _LONGEST_TIMEOUT_SECONDS = 120, 86_400
 _FIRST_WAIT_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 8.0
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -152,7 +155,7 @@ class ChatModel:
             except openai.APIStatusError as error:
                 open_to_change = (name for name, each in forms.items() if tried[name] + 1 < len(each))
                 name = next((name for name in open_to_change if re.search(_REFUSALS[name], str(error.body))), None)
-                if name is None or error.status_code not in (400, 422, 500):
+                if name is None or error.status_code not in _REFUSING_STATUSES:
                     raise
                 self._refused[name] = tried[name] + 1
 
@@ -212,9 +215,8 @@ class ChatModel:
             if choice.finish_reason == "length":
                 raise self._error("cut its answer short; give the model a longer context") from error
             if not text:
-                raise self._error(
-                    f"sent a reply that holds no answer. {choice.message.refusal or ''}".rstrip(". ")
-                ) from error
+                refusal = choice.message.refusal or ""
+                raise self._error(f"sent a reply that holds no answer. {refusal}".rstrip(". ")) from error
             raise self._error(f'answered "{text[:80]}", which is not JSON; it needs structured output') from error
         except jsonschema.ValidationError as error:
             raise self._error(f"did not answer in the form asked for: {error.message[:160]}") from error
@@ -247,8 +249,8 @@ def _seconds(text: str) -> float | None:
 
 
 def _default_timeout() -> float:
-    text = os.environ.get("IMAGGEN_BML_LLM_TIMEOUT") or "120"
-    if not 0 < (_seconds(text) or 0) <= 86_400:
+    text = os.environ.get("IMAGGEN_BML_LLM_TIMEOUT") or str(_DEFAULT_TIMEOUT_SECONDS)
+    if not 0 < (_seconds(text) or 0) <= _LONGEST_TIMEOUT_SECONDS:
         raise InputError(f'IMAGGEN_BML_LLM_TIMEOUT is "{text}", not a number of seconds up to a day')
     return float(text)
 
