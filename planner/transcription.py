@@ -1,13 +1,14 @@
 """The words of a recording, by Whisper. Their times are the realizer's business."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from bml_support.audio import levelled
 from bml_support.errors import require
-from bml_support.models import check_available, load_model, load_tokenizer
+from bml_support.inference import load_torch_model
+from bml_support.models import check_available, load_tokenizer
 from bml_support.voiced import RATE, voiced
 
 _WINDOW_SECONDS = 29.0
@@ -31,12 +32,8 @@ def transcribe(samples: np.ndarray) -> str:
 
 @cache
 def load_whisper() -> tuple[Any, Any]:
-    torch, transformers = require("torch", "planner"), require("transformers", "planner")
-    model = load_model(
-        "whisper", partial(transformers.WhisperForConditionalGeneration.from_pretrained, dtype=torch.float32)
-    )
-    model.to("cuda" if torch.cuda.is_available() else "cpu").eval().requires_grad_(False)
-    return load_tokenizer("whisper", transformers.WhisperProcessor), model
+    model = load_torch_model("whisper", "WhisperForConditionalGeneration")
+    return load_tokenizer("whisper", require("transformers", "planner").WhisperProcessor), model
 
 
 def _windows(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:

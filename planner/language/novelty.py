@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.errors import require
+from bml_support.inference import session_options
 from bml_support.models import model_file
 from planner.ideas import Phrase
 
@@ -47,8 +48,6 @@ def load_encoder() -> tuple[Any, Any]:
     onnxruntime = require("onnxruntime", "planner")
     tokenizer = require("tokenizers", "planner").Tokenizer.from_file(str(model_file("embeddings", "tokenizer.json")))
     tokenizer.no_padding()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # A phrase takes 2 ms; more threads only spin.
-    options.log_severity_level = 3
+    options = session_options(threads=1)  # A phrase takes 2 ms.
     path = model_file("embeddings", "onnx/model.onnx")
     return tokenizer, onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

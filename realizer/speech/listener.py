@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from bml_support.errors import require
-from bml_support.models import check_available, load_model, load_tokenizer
+from bml_support.inference import load_torch_model
+from bml_support.models import check_available, load_tokenizer
 from bml_support.voiced import RATE
 
 _HOP_SAMPLES = 320
@@ -39,13 +40,11 @@ class Hearing:
 class Listener:
     def __init__(self) -> None:
         check_available("aligner")
-        torch = require("torch", "planner")
         transformers = require("transformers", "planner")
-        model = load_model("aligner", transformers.Wav2Vec2ForCTC.from_pretrained)
-        self._model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self._model = load_torch_model("aligner", "Wav2Vec2ForCTC")
         tokenizer = load_tokenizer("aligner", transformers.Wav2Vec2CTCTokenizer, ("vocab.json",))
         special = {tokenizer.pad_token: "", tokenizer.word_delimiter_token: " "}
-        names = tokenizer.convert_ids_to_tokens(list(range(model.config.vocab_size)))
+        names = tokenizer.convert_ids_to_tokens(list(range(self._model.config.vocab_size)))
         self._symbols = tuple(special.get(name, name.lower()) for name in names)
 
     def hear(self, samples: np.ndarray, voiced: Sequence[Span]) -> Hearing:

@@ -15,6 +15,7 @@ import numpy as np
 import onnx
 from onnx import helper
 
+from bml_support.inference import session_options
 from bml_support.privacy import import_onnxruntime
 
 _MOST_THREADS = 8
@@ -62,13 +63,9 @@ class SplitSession:
 def _session(model: onnx.ModelProto, threads: int) -> Any:
     """0 threads is one for each core."""
     onnxruntime = import_onnxruntime()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level, options.intra_op_num_threads = 3, threads
-    # Threads that spin while they wait collapse when another program has a core.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     available = onnxruntime.get_available_providers()
     providers = [name for name in ("CUDAExecutionProvider", "CPUExecutionProvider") if name in available]
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
+    return onnxruntime.InferenceSession(model.SerializeToString(), session_options(threads), providers)
 
 
 def _part(

@@ -1,20 +1,20 @@
 """Grounding DINO, the paper's detector. It runs in torch, on a GPU if there is one."""
 
 import re
-from functools import cache, partial
+from functools import cache
 from threading import Lock
 from typing import Any
 
 from scipy.special import expit, logit
 
 from bml_support.errors import require
-from bml_support.models import load_model, load_tokenizer
+from bml_support.inference import load_torch_model
+from bml_support.models import load_tokenizer
 from bml_support.picture import Picture
 from planner.scene import vlm
 from planner.scene.boxes import NOTHING, Detections, from_centres, instances
 from planner.scene.detectors.search import Search
 
-torch = require("torch", "planner")
 transformers = require("transformers", "planner")
 
 EVEN_SCORE = 0.3
@@ -59,8 +59,5 @@ def score_boxes(picture: Picture, noun: str) -> Detections:
 
 @cache
 def load() -> tuple[Any, Any]:
-    model = load_model(
-        "grounding_dino", partial(transformers.GroundingDinoForObjectDetection.from_pretrained, dtype=torch.float32)
-    )
-    model.to("cuda" if torch.cuda.is_available() else "cpu").eval().requires_grad_(False)
+    model = load_torch_model("grounding_dino", "GroundingDinoForObjectDetection")
     return model, load_tokenizer("grounding_dino", transformers.AutoProcessor)

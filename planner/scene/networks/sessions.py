@@ -18,6 +18,7 @@ from PIL import Image
 
 from bml_support.command import report
 from bml_support.errors import InputError, require
+from bml_support.inference import session_options
 from bml_support.models import model_file, model_identity, model_name
 
 FORMAT = 1
@@ -128,12 +129,9 @@ def _session(job: str, graph: str) -> Any:
 
 def open_graph(path: Path) -> Any:
     onnxruntime = require("onnxruntime", "planner")
-    options = onnxruntime.SessionOptions()
     threads = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Spinning starves other programs.
+    options = session_options(int(threads) if threads.isdecimal() else 0)
     options.enable_cpu_mem_arena = False  # Each graph would keep its largest working memory for good.
-    options.log_severity_level = 3
     try:
         return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no common base.
