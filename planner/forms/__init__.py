@@ -5,7 +5,7 @@ from planner.forms.manner import Depiction, Manner
 from planner.forms.named import SHAPES, named_shape, typical_shape
 from planner.forms.places import PLACES, place_of, point
 from planner.forms.shapes import shape
-from planner.forms.sizes import SIZES, size, size_of
+from planner.forms.sizes import SIZES, size
 
 __all__ = [
     "ARRANGEMENTS",
@@ -22,6 +22,5 @@ __all__ = [
     "ranks",
     "shape",
     "size",
-    "size_of",
     "typical_shape",
 ]

@@ -70,11 +70,8 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
         form = Sketch.from_lines(densified(_MOUND)).traced(manner)
         return Depiction("ARRANGEMENT", form, f"in a pile, its mound traced with {hands_in(form)}")
     if name == "stack":
-        return Depiction(
-            "ARRANGEMENT",
-            pair(_LAYERS, _BASE) if not manner.hand else one_hand(_LAYERS, manner),
-            "in layers, one on another",
-        )
+        form = one_hand(_LAYERS, manner) if manner.hand else pair(_LAYERS, _BASE)
+        return Depiction("ARRANGEMENT", form, "in layers, one on another")
     if name == "cluster":
         return _round(CIRCLE, name, replace(manner, size=CLUSTER_SPAN))
     return _round(CIRCLE if name == "ring" else CIRCLE[38:71], name, manner)

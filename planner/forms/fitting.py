@@ -148,9 +148,8 @@ def _facing(prototype: Prototype, silhouette: Silhouette) -> Prototype:
 def _sloping(prototype: Prototype, silhouette: Silhouette) -> Prototype:
     """Higher at one end, as the thing is seen to be. A box or a vessel is set square all the same."""
     is_symmetric = all(passage.mirrored for passage in prototype.passages)
-    if not (prototype.mask == "body" or (prototype.mask == "proportions" and not is_symmetric)) or _is_convex(
-        prototype
-    ):
+    may_slope = prototype.mask == "body" or (prototype.mask == "proportions" and not is_symmetric)
+    if not may_slope or _is_convex(prototype):
         return prototype
     seen, usual = (spread[0, 1] / spread[0, 0] for spread in (silhouette.covariance, np.cov(ink(prototype.passages).T)))
     slope = np.clip(seen - usual, -MAX_SLOPE, MAX_SLOPE)

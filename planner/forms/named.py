@@ -72,6 +72,7 @@ _BARS = {
     "tall": _path((0, 0), (0, 1)),
     "slant": _path((0, 1), (0.7, 0)),
 }
+_BAR_WIDTH = 0.1
 _PIXELS = 100
 """Silhouettes are measured in pixels, of which these shapes would have only one or two."""
 
@@ -115,12 +116,8 @@ def named_shape(name: str, manner: Manner, noun: str = "", aspect: float | None 
     if solid := _solid(name, kind, manner):
         return performed(proportioned(solid, aspect) if aspect and solid.name != "ball" else solid, manner)
     if name in _BARS:
-        return extent(
-            _BARS[name],
-            0.1,
-            manner,
-            flat=manner.parts and (name == "level" or (kind is not None and kind.name in _PLANES)),
-        )
+        is_plane = name == "level" or (kind is not None and kind.name in _PLANES)
+        return extent(_BARS[name], _BAR_WIDTH, manner, flat=manner.parts and is_plane)
     if name in _LINES:
         sketch = Sketch.from_lines(*map(densified, _LINES[name]))
     else:

@@ -41,10 +41,15 @@ def corners(thing: Thing) -> Points:
     return np.array([[x, y], [x + width, y + height]], float)
 
 
+def bounds_of(things: Sequence[Thing]) -> Points:
+    """The top left and bottom right of the box round them all, as shares of the picture's width and height."""
+    points = np.vstack([corners(thing) for thing in things])
+    return np.array([points.min(axis=0), points.max(axis=0)]) / things[0].mask.shape[::-1]
+
+
 def place_of(things: Sequence[Thing]) -> Place:
     """The middle of the box round them all."""
-    points = np.vstack([corners(thing) for thing in things])
-    x, y = (points.min(axis=0) + points.max(axis=0)) / 2 / things[0].mask.shape[::-1]
+    x, y = bounds_of(things).mean(axis=0)
     return float(x), float(y)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from planner.forms.grips import Touch
 from planner.forms.pen import Run
-from planner.forms.sketch import Curve, Passage, flipped, points_of
+from planner.forms.sketch import Curve, Passage, points_of
 from planner.language import nouns
 from planner.scene.measure.curves import Points
 
@@ -83,10 +83,6 @@ def named_prototype(name: str) -> Prototype:
     return _table()[0][name]
 
 
-def prototypes() -> list[Prototype]:
-    return list(_table()[0].values())
-
-
 def ink(passages: list[Passage]) -> Points:
     """The x and y of all their points."""
     return np.vstack([points_of(curve) for one in passages for curve in one.curves if curve is not None])[:, :2]
@@ -117,7 +113,7 @@ def _passage(line: str, one_handed: bool) -> Passage:
     touch, hands, paths = line.split(maxsplit=2)
     curves: list[Curve] = [_runs(path) for path in paths.split("&")]
     if hands == "both":
-        passage = Passage((flipped(curves[0]), curves[0]), divide=0.0, mirrored=True)
+        passage = Passage.from_half(curves[0])
     elif hands == "pair" or one_handed:
         passage = Passage(tuple(curves))
     else:

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.errors import InputError
 from planner.forms.manner import Depiction, Manner, Place, hands_in
 from planner.forms.pen import Run
-from planner.forms.places import corners
+from planner.forms.places import bounds_of
 from planner.forms.sketch import Sketch
 from planner.forms.stage import rounded
 from planner.scene import Thing
 from planner.scene.graphics import Element
-from planner.scene.measure.curves import resampled, significance
+from planner.scene.measure.curves import closed, resampled, significance
 from schemas import Screen
 from schemas.pointing import pointing_form
 
@@ -29,7 +31,6 @@ _REGION_SHARE, _EDGE = 0.1, 0.02
 """A thing is a region if its box covers this share of the picture and reaches two of its edges, as the sky does."""
 _LONG_TEXT, _LEAST_ROW, _LEAST_RING = 0.3, 0.15, 0.15
 """Shares of the picture's side. A finger's movement over less is too small to be seen."""
-_CIRCLING = "circles it"
 _ROW_WIDTH = 0.2
 """Things are in a row if they stray across it by less than this share of its length."""
 _COURSE_TOLERANCE, _MOST_BENDS = 0.03, 7
@@ -39,6 +40,15 @@ _COURSE_SPAN = 50.0
 
 Places = NDArray[np.float64]
 """Rows of shares of the picture's width and height."""
+
+
+class _Route(NamedTuple):
+    """Where a finger goes on the picture."""
+
+    note: str
+    """For the plan's comment."""
+    paths: list[Places]
+    smooth: bool = False
 
 
 def parse_screen(text: str) -> Screen | str:
@@ -79,60 +89,54 @@ def point_out(things: Sequence[Thing], screen: Screen, *, outline: bool = False,
     first, extent = things[0], np.array(things[0].mask.shape[::-1])
     course = first.path if len(things) == 1 and isinstance(first, Element) else None
     if len(things) == 1 and outline and course is None:
-        note, paths = "goes round it", [_simplified(_border(first) / extent)]
+        route = _Route("goes round it", [_simplified(_border(first) / extent)])
     elif brief and not outline:
-        note, paths = "points at it", [_heart(things[len(things) // 2])[None] / extent]
+        route = _Route("points at it", [_heart(things[len(things) // 2])[None] / extent])
     elif course is not None:
-        note, paths = "follows it", [_simplified(course / extent)]
+        route = _Route("follows it", [_simplified(course / extent)])
     else:
-        note, paths = _over_one(first) if len(things) == 1 else _over_several(things)
-    return _along(paths, screen, note).of(things)
+        route = _over_one(first) if len(things) == 1 else _over_several(things)
+    return _along(route, screen).of(things)
 
 
 def point_at_place(place: Place, screen: Screen) -> Depiction:
-    return _along([np.array([place])], screen, "points there")
+    return _along(_Route("points there", [np.array([place])]), screen)
 
 
-def _along(paths: list[Places], screen: Screen, note: str) -> Depiction:
-    places = [[rounded(screen.place_of(across, down)) for across, down in path.tolist()] for path in paths]
-    form = pointing_form(places, smooth=note == _CIRCLING)
-    return Depiction(None, form, f"{hands_in(form)} {note} on the screen")
+def _along(route: _Route, screen: Screen) -> Depiction:
+    places = [[rounded(screen.place_of(across, down)) for across, down in path.tolist()] for path in route.paths]
+    form = pointing_form(places, smooth=route.smooth)
+    return Depiction(None, form, f"{hands_in(form)} {route.note} on the screen")
 
 
-def _over_one(thing: Thing) -> tuple[str, list[Places]]:
-    low, high = _corners([thing])
+def _over_one(thing: Thing) -> _Route:
+    low, high = bounds_of([thing])
     kind, share = thing.kind if isinstance(thing, Element) else None, np.prod(high - low)
     if kind in ("text", "note") and high[0] - low[0] > _LONG_TEXT:
         reach = np.array([0.4 * (high[0] - low[0]), 0])
-        return "follows it", [(low + high) / 2 + (-reach, reach)]
+        return _Route("follows it", [(low + high) / 2 + (-reach, reach)])
     is_backdrop = kind is None and (low < _EDGE).sum() + (high > 1 - _EDGE).sum() >= 2
     if share > _REGION_SHARE and (is_backdrop or kind in ("dots", "panel", "photo", "legend")):
         return _circle(low, high)
-    return "points at it", [_heart(thing)[None] / thing.mask.shape[::-1]]
+    return _Route("points at it", [_heart(thing)[None] / thing.mask.shape[::-1]])
 
 
-def _over_several(things: Sequence[Thing]) -> tuple[str, list[Places]]:
+def _over_several(things: Sequence[Thing]) -> _Route:
     hearts = np.array([_heart(thing) for thing in things]) / things[0].mask.shape[::-1]
     along = hearts[np.argsort(hearts[:, int(np.ptp(hearts[:, 1]) > np.ptp(hearts[:, 0]))])]
     spread = np.linalg.svd(hearts - hearts.mean(axis=0), compute_uv=False)
     are_bars = isinstance(things[0], Element) and things[0].kind in ("bar", "segment")
     if np.ptp(hearts, axis=0).max() < _LEAST_ROW or not (are_bars or spread[1] < _ROW_WIDTH * spread[0]):
-        return _circle(*_corners(things))
+        return _circle(*bounds_of(things))
     if len(things) == 2:
-        return "points at each", list(along[:, None])
-    return "follows the row", [along[[0, -1]] if are_bars else _simplified(along)]
+        return _Route("points at each", list(along[:, None]))
+    return _Route("follows the row", [along[[0, -1]] if are_bars else _simplified(along)])
 
 
-def _corners(things: Sequence[Thing]) -> Places:
-    """The top left and bottom right of the box round them."""
-    points = np.vstack([corners(thing) for thing in things]) / things[0].mask.shape[::-1]
-    return np.array([points.min(axis=0), points.max(axis=0)])
-
-
-def _circle(low: Places, high: Places) -> tuple[str, list[Places]]:
+def _circle(low: Places, high: Places) -> _Route:
     turns = np.linspace(0, 2 * np.pi, 9)
     ring = -np.column_stack([np.cos(turns), np.sin(turns)]) * np.maximum(high - low, _LEAST_RING)
-    return _CIRCLING, [((low + high) / 2 + 0.45 * ring).clip(0, 1)]
+    return _Route("circles it", [((low + high) / 2 + 0.45 * ring).clip(0, 1)], smooth=True)
 
 
 def _heart(thing: Thing) -> NDArray[np.float64]:
@@ -147,11 +151,9 @@ def _heart(thing: Thing) -> NDArray[np.float64]:
 
 
 def _border(thing: Thing) -> NDArray[np.float64]:
-    import cv2
-
     borders, _ = cv2.findContours(thing.mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     border = max(borders, key=len)[::-1, 0].astype(float)
-    return resampled(np.vstack([border, border[:1]]), 100)
+    return resampled(closed(border), 100)
 
 
 def _simplified(path: Places) -> Places:

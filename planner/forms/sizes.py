@@ -36,11 +36,6 @@ CENTRES = (-22.0, -26.0), (22.0, -6.0)
 _LEVEL, _UPRIGHT = np.array([1.0, 0.0]), np.array([0.0, 1.0])
 
 
-def size_of(thing: Thing, axis: str | None = None) -> float:
-    """Centimetres, on one scale for every thing and axis in a picture, so that sizes can be compared."""
-    return _measured(thing, axis)[0]
-
-
 def size(what: Thing | float, axis: str | None, manner: Manner) -> Depiction:
     """Of a thing, or of so many centimetres. `axis` is `wide`, `tall`, `long`, or `None` for a thing's longer side."""
     gap, along = _measured(what, axis) if isinstance(what, Thing) else (what, _UPRIGHT if axis == "tall" else _LEVEL)
@@ -55,7 +50,7 @@ def size(what: Thing | float, axis: str | None, manner: Manner) -> Depiction:
 
 
 def _measured(thing: Thing, axis: str | None) -> tuple[float, Points]:
-    """The gap, and its direction in the picture."""
+    """The gap, and its direction in the picture. All things and axes of a picture share one scale, so sizes compare."""
     if axis == "long" and (long_axis := elongation(Silhouette.from_mask(thing.mask))).ratio > 1.5:
         vector = long_axis.ends[1] - long_axis.ends[0]
     else:

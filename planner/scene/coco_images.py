@@ -100,8 +100,11 @@ def _same_proportions(a: tuple[int, int], b: tuple[int, int]) -> bool:
 def _turned_by_exif(picture: Picture) -> bool:
     if picture.path is None:
         return False
-    with Image.open(picture.path) as image:
-        return image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS
+    try:
+        with Image.open(picture.path) as image:
+            return image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS
+    except OSError:  # An SVG or a page of a PDF.
+        return False
 
 
 def _from_label_studio(document: Entry) -> bool:

@@ -19,6 +19,8 @@ Colour = tuple[int, int, int]
 
 _SAME_FILL = 10
 """Neighbouring pixels of one shape differ by no more than this, even in a gradient."""
+_SAME_COLOUR = 3
+"""Two shapes of one fill differ by no more than this."""
 _ALIGNED = 3
 """Pixels by which edges may differ and still be level."""
 _SEAM_LENGTH, _SHADOW_WIDTH = 9, 10
@@ -162,7 +164,8 @@ def _is_shadow(shape: Shape, shapes: list[Shape]) -> bool:
 
 def _is_enclosed(shape: Shape, panel: Shape) -> bool:
     """Whether it is only a part of the panel that lines have cut off."""
-    return share_inside(shape.box, panel.box) > 0.9 and bool(raster.difference(shape.colour, panel.colour) <= _ALIGNED)
+    is_alike = bool(raster.difference(shape.colour, panel.colour) <= _SAME_COLOUR)
+    return is_alike and share_inside(shape.box, panel.box) > 0.9
 
 
 def _fullness(shape: Shape) -> float:

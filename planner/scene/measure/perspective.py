@@ -35,12 +35,8 @@ def rectangle_seen(silhouette: Silhouette) -> float | None:
     if np.mean(distances(sides, silhouette.contour) < NEAR * silhouette.span) < ON_SIDES:
         return None
     corners = np.roll(corners, -int(corners.sum(axis=1).argmin()), axis=0)
-    top, right, bottom, left = np.diff(as_complex(closed(corners))) * (
-        1,
-        -1j,
-        -1,
-        1j,
-    )  # all head right if it is square on
+    # Turned so that all four head right, if it is seen square on.
+    top, right, bottom, left = np.diff(as_complex(closed(corners))) * (1, -1j, -1, 1j)
     slopes, leans = np.degrees(np.angle([top, bottom])), np.degrees(np.angle([right, left]))
     plain = np.abs(leans).max() <= UPRIGHT and np.ptp(slopes) <= MAX_CONVERGENCE and abs(slopes.mean()) <= MAX_SKEW
     return _true_aspect(corners, silhouette.span) if plain else None
