@@ -1,6 +1,7 @@
 """Outputs that appear whole or not at all, and the cache folder."""
 
 import errno
+import hashlib
 import os
 import re
 import shutil
@@ -48,6 +49,12 @@ def is_read_only(path: Path) -> bool:
     """The mode counts too, since an administrator has access to every file."""
     writable = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
     return not (path.stat().st_mode & writable and os.access(path, os.W_OK))
+
+
+def content_hash(path: Path) -> str:
+    """As `sha256sum` prints it."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def holds_xml(path: Path, element: str) -> bool:

@@ -21,6 +21,7 @@ MIN_EDGE = 8
 MAX_PIXELS = 170_000_000
 """Just below the size at which Pillow itself refuses."""
 MAX_DOCUMENT_BYTES = 500_000_000
+_JPEG_QUALITY = 90
 _HEADER_BYTES = 16_384
 """An SVG or a PDF says what it is within these."""
 _PALE, _INK, _DARK_GREY = 225, 128, 64
@@ -86,6 +87,12 @@ class Picture:
         rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         x, y = self.size[0] / mask.shape[1], self.size[1] / mask.shape[0]
         return float(columns[0] * x), float(rows[0] * y), float((columns[-1] + 1) * x), float((rows[-1] + 1) * y)
+
+
+def as_jpeg(image: Image.Image) -> bytes:
+    """For a browser or a chat model."""
+    image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
+    return file.getvalue()
 
 
 def _read(stream: BinaryIO, page: int) -> tuple[NDArray[np.uint8], tuple[int, int]]:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from platformdirs import user_state_path
 
-from bml_support.files import is_read_only
+from bml_support.files import content_hash, is_read_only
 from bml_support.store import UNUSABLE, open_store
 
 _LIMIT_BYTES = 200_000_000
@@ -34,11 +34,6 @@ class Receipt(NamedTuple):
 def fingerprint(*facts: object) -> str:
     """Stands for everything that an output depends on. Give text, numbers and tuples; the release is added."""
     return hashlib.sha256(ascii((facts, version("imaggen-bml"))).encode()).hexdigest()
-
-
-def content_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def record(paths: Iterable[Path], inputs: str = "", source: Path | None = None) -> None:

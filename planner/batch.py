@@ -8,11 +8,11 @@ import planner
 from bml_support import receipts
 from bml_support.command import report
 from bml_support.errors import locate
-from bml_support.files import file_of, path_from, replacing
+from bml_support.files import path_from, replacing
 from bml_support.models import MODELS, chosen_identity
 from planner.items import Item, read_items
 from planner.text import image_paths, located_in, read_script
-from schemas import InputError, format_plan
+from schemas import InputError, file_sha256, format_plan
 
 
 def run_batch(listing: Path, folder: Path, objects: Path | None, settings: dict[str, Any]) -> int:
@@ -119,6 +119,6 @@ class _Batch:
 
 def _content_hash(path: Path) -> str:
     try:
-        return receipts.content_hash(file_of(path))
+        return file_sha256(path)
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error

@@ -1,7 +1,6 @@
 """A chat model behind OpenAI's protocol (OpenAI, Azure, Ollama, vLLM, llama.cpp): JSON of a given form, or talk."""
 
 import base64
-import io
 import json
 import os
 import re
@@ -16,6 +15,7 @@ from urllib.parse import SplitResult, parse_qsl, urlsplit
 from PIL import Image
 
 from bml_support.errors import InputError, require
+from bml_support.picture import as_jpeg
 
 MAX_TOKENS = 2048
 MAX_TOKENS_WITH_THOUGHT = 16_384
@@ -257,9 +257,7 @@ def _default_timeout() -> float:
 
 def image_part(image: Image.Image) -> dict[str, Any]:
     """A picture, as one part of a message's `content`."""
-    data = io.BytesIO()
-    image.convert("RGB").save(data, "JPEG", quality=90)
-    url = f"data:image/jpeg;base64,{base64.b64encode(data.getvalue()).decode()}"
+    url = f"data:image/jpeg;base64,{base64.b64encode(as_jpeg(image)).decode()}"
     return {"type": "image_url", "image_url": {"url": url}}
 
 

@@ -16,10 +16,8 @@ from realizer.performance import Performance
 from realizer.schedule import History, Reference, Timeline, schedule
 from realizer.schedule.binding import Say
 from realizer.speech.speaker import Speaker
-from realizer.speech.utterance import Utterance
+from realizer.speech.utterance import SILENCE_RATE, Utterance
 from schemas import Plan, Speech, read_plan
-
-_SILENT_RATE = 22_050
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +75,7 @@ class Performer:
         clip = motion.clip
         drawing = Drawing(clip, rig.skeleton, timeline)
         problems = (*plan.problems, *timeline.problems, *drawing.misses(plan))
-        frames = max(round(min(len(clip.poses) / clip.fps, seconds or np.inf) * self.fps), 1)
+        frames = max(round(min(clip.seconds, seconds or np.inf) * self.fps), 1)
         if self.fps != clip.fps:
             clip = clip.sampled(np.arange(frames) / self.fps, self.fps)
         elif frames < len(clip.poses):
@@ -102,7 +100,7 @@ class Performer:
 def mix(timeline: Timeline, seconds: float) -> tuple[np.ndarray, int]:
     """All speech on one track, at the highest rate among them."""
     spoken = [(event.start, event.utterance) for event in timeline.events if event.utterance]
-    rate = max((utterance.rate for _, utterance in spoken), default=_SILENT_RATE)
+    rate = max((utterance.rate for _, utterance in spoken), default=SILENCE_RATE)
     track = np.zeros(round(seconds * rate), dtype=np.float32)
     for start, utterance in spoken:
         samples = utterance.samples if utterance.rate == rate else resample(utterance.samples, utterance.rate, rate)

@@ -1,19 +1,17 @@
 """Which files a plan may read. A plan can come from anyone, and what it reads ends up in the video and the sound."""
 
-import hashlib
 import os
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from bml_support.errors import InputError
-from bml_support.files import file_of
+from bml_support.files import content_hash, file_of
 
 
 def file_sha256(path: Path | str) -> str:
     """The hash that a plan holds beside a picture or a recording, as `sha256sum` prints it."""
-    with file_of(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return content_hash(file_of(path))
 
 
 def check_readable(path: Path, folders: Iterable[Path], hashes: Collection[str]) -> None:

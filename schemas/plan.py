@@ -66,6 +66,11 @@ class Screen:
     top_left: Vector
     bottom_right: Vector
 
+    @property
+    def corners(self) -> list[Vector]:
+        """Clockwise from the picture's top left."""
+        return [self.place_of(across, down) for across, down in ((0, 0), (1, 0), (1, 1), (0, 1))]
+
     def place_of(self, across: float, down: float) -> Vector:
         """Where a point of the picture is, given as shares of its width and height from its top left."""
         (x0, y0, z0), (x1, y1, z1) = self.top_left, self.bottom_right

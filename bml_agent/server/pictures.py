@@ -10,9 +10,7 @@ from PIL import Image
 from bml_agent.server.messages import MAX_PICTURE_PIXELS, Show
 from bml_agent.web.motion import Json
 from bml_support.errors import InputError
-from bml_support.picture import Picture
-
-_JPEG_QUALITY = 90
+from bml_support.picture import Picture, as_jpeg
 
 
 def read_client_picture(message: Show) -> Picture | None:
@@ -32,5 +30,5 @@ def as_echo(picture: Picture | None) -> Json:
     """The picture as the planner sees it: upright and opaque. `size` is the original's, which boxes refer to."""
     if picture is None:
         return {"type": "picture", "jpeg": None}
-    picture.as_image().save(file := io.BytesIO(), "JPEG", quality=_JPEG_QUALITY)
-    return {"type": "picture", "jpeg": base64.b64encode(file.getvalue()).decode(), "size": picture.size}
+    jpeg = as_jpeg(picture.as_image())
+    return {"type": "picture", "jpeg": base64.b64encode(jpeg).decode(), "size": picture.size}

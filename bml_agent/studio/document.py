@@ -111,7 +111,7 @@ class Document:
         if behavior.required:
             wrappers = (wrapper for block in self._blocks.values() for wrapper in block.named("required"))
             tag = next((wrapper for wrapper in wrappers if wrapper.children == [tag]), tag)
-        self.markup.remove((tag.comment or (tag.start,))[0], tag.end)
+        self.markup.remove(tag.start_with_comment, tag.end)
 
     def _write_added(self, block: str) -> None:
         added = [id for id in self.in_block(block) if id in self._added]
@@ -122,7 +122,7 @@ class Document:
             lines[self._tags[later] if later else None] += lines_of(self.behaviors[id], parent.prefix)
         for tag, written in lines.items():
             if tag:
-                self.markup.insert((tag.comment or (tag.start,))[0], written)
+                self.markup.insert(tag.start_with_comment, written)
             else:
                 self.markup.append(parent, written)
 

@@ -1,11 +1,11 @@
 """A small picture of each lexeme, as the figure performs it."""
 
-import io
 import threading
 
 import numpy as np
 from PIL import Image
 
+from bml_support.picture import as_jpeg
 from realizer import Realizer
 from realizer.lexicon import HEAD_LEXEMES
 from realizer.output.render import Renderer
@@ -25,8 +25,7 @@ class Gallery:
         """A JPEG of the stroke's middle, with the whole of its trail."""
         with self._lock:
             if lexeme not in self._pictures:
-                Image.fromarray(self._still(lexeme)).save(file := io.BytesIO(), "JPEG", quality=88)
-                self._pictures[lexeme] = file.getvalue()
+                self._pictures[lexeme] = as_jpeg(Image.fromarray(self._still(lexeme)))
             return self._pictures[lexeme]
 
     def _still(self, lexeme: str) -> np.ndarray:

@@ -51,6 +51,10 @@ class Tag:
     values: dict[str, Span] = field(default_factory=dict)
     children: list["Tag"] = field(default_factory=list)
 
+    @property
+    def start_with_comment(self) -> int:
+        return self.comment[0] if self.comment else self.start
+
     def named(self, name: str) -> list["Tag"]:
         return [child for child in self.children if child.name == name]
 

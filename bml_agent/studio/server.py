@@ -1,7 +1,6 @@
 """The page, its state and its edits, on a guarded site for this computer's browser alone."""
 
 import asyncio
-import io
 import json
 import threading
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from bml_agent.studio.session import Session
 from bml_agent.studio.take import Take
 from bml_agent.web.site import Site, page_routes
 from bml_support.errors import InputError
-from bml_support.picture import Picture
+from bml_support.picture import Picture, as_jpeg
 from realizer.output.model import browser_glb
 from realizer.speech.piper_model import KNOWN_VOICES
 from schemas.form import HAND_SHAPES
@@ -112,8 +111,8 @@ class _Endpoints:
     def _picture(self, request: Request, body: bytes) -> Response:
         """In a format that every browser shows, with the size that boxes refer to."""
         picture = Picture.from_file(self._picture_path(request))
-        picture.as_image().save(file := io.BytesIO(), "JPEG", quality=90)
-        return Response(file.getvalue(), media_type="image/jpeg", headers={"Picture-Size": json.dumps(picture.size)})
+        jpeg = as_jpeg(picture.as_image())
+        return Response(jpeg, media_type="image/jpeg", headers={"Picture-Size": json.dumps(picture.size)})
 
     def _things(self, request: Request, body: bytes) -> Response:
         scene = self._session.planner.conversation(self._picture_path(request)).scene

@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any
 import planner
 from bml_agent.studio.edits import EDITS, Edited, planning
 from bml_agent.studio.plan_file import PlanFile
-from bml_agent.studio.take import Json, Take
+from bml_agent.studio.take import Take
+from bml_agent.web.motion import Json
 from bml_support.text import decode_text
 from realizer import Realizer
 from realizer.rehearsal import AbandonedError

@@ -3,22 +3,19 @@
 import io
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from bml_agent.studio.document import Document
 from bml_agent.studio.edits import stamps
 from bml_agent.studio.edits.forms import editable_form
 from bml_agent.studio.edits.planning import corrections
 from bml_agent.studio.edits.references import anchor
-from bml_agent.web.motion import as_motion, packed
+from bml_agent.web.motion import Json, as_motion, packed
 from bml_support.audio import write_wav
 from realizer.motion.space import world_from_plan
 from realizer.rehearsal import Rehearsal
 from realizer.schedule import Event
 from schemas import Hand, Speech
 from schemas.plan import Manual
-
-Json = dict[str, Any]
 
 SECTION_SECONDS = 6
 """The page asks for the motion in sections of this length."""
@@ -80,7 +77,7 @@ def _speech(document: Document, id: str, speech: Speech) -> Json:
         "voice": speech.voice,
         "picture": picture,
         "pictureHash": speech.picture_sha256,
-        "screen": speech.screen and [speech.screen.place_of(*corner) for corner in ((0, 0), (1, 0), (1, 1), (0, 1))],
+        "screen": speech.screen and speech.screen.corners,
         "corrections": [
             {"name": correction.noun, "box": [int(number) for number in correction.box.split(",")]}
             for correction in (corrections(document, picture) if picture else ())

@@ -167,8 +167,7 @@ def screen_corners(screen: Screen, performance: Performance) -> np.ndarray:
     """(4, 3) in the world, as in `Slide`. The screen stands still, where the plan's space mostly is."""
     spaces = world_from_plan(performance.figure.skeleton, performance.clip)
     space = spaces[np.linalg.norm(spaces - np.median(spaces, axis=0), axis=(1, 2)).argmin()]
-    places = np.array([screen.place_of(across, down) for across, down in ((0, 0), (1, 0), (1, 1), (0, 1))])
-    return places @ space[:3, :3].T + space[:3, 3]
+    return np.array(screen.corners) @ space[:3, :3].T + space[:3, 3]
 
 
 def _stepped(share: float) -> float:

@@ -23,7 +23,7 @@ from realizer.speech.piper_voice import PiperSpeech
 from realizer.speech.prosody import PAUSE_SECONDS
 from realizer.speech.recording import Aligner
 from realizer.speech.text import Token, has_words, plain_text, sentences, speakable, tokenize
-from realizer.speech.utterance import Utterance
+from realizer.speech.utterance import SILENCE_RATE, Utterance
 from schemas import Pause, Plan, Speech
 from schemas.limits import MAX_SECONDS
 
@@ -33,7 +33,6 @@ SLOWEST_RATE, FASTEST_RATE = 0.5, 2.0
 SENTENCE_PAUSE = 0.3
 """Seconds added between sentences, at rate 1."""
 
-_SILENCE_RATE = 22050
 _FADE_SECONDS = 0.005
 
 
@@ -103,7 +102,7 @@ class Speaker:
         if sum(pause.seconds for pause in pauses) > MAX_SECONDS:
             raise InputError(f"the pauses of a speech may last {MAX_SECONDS // 60} minutes at most")
         if not has_words(plain.text):
-            return [], [], Utterance.silence(sum(pause.seconds for pause in pauses), _SILENCE_RATE)
+            return [], [], Utterance.silence(sum(pause.seconds for pause in pauses), SILENCE_RATE)
         name, speaker = name_and_speaker(voice)
         language = language_of_voice(name)
         tokens, notices = speakable(tokenize(plain.text, english=language == "en"), language, f"the voice {name}")

@@ -9,6 +9,8 @@ import numpy as np
 
 MOUTH_RATE = 100
 """Samples a second of `Utterance.mouth`."""
+SILENCE_RATE = 22_050
+"""Of a sound in which nothing is said."""
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 """Thai, Lao, Burmese and Khmer, in which a run of letters is a whole clause."""

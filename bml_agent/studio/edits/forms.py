@@ -73,9 +73,8 @@ def remove_point(document: Document, id: str, hand: int, stroke: int, point: int
     if not kept and len(old.strokes) == 1:
         raise InputError("this is the hand's only point; delete the gesture instead")
     points, places = (tuple(values[index] for index in kept) if values else () for values in (path.points, path.at))
-    return _with_hands(
-        document, id, {hand: _with_stroke(old, stroke, [replace(path, points=points, at=places)] * bool(kept))}
-    )
+    remaining = [replace(path, points=points, at=places)] if kept else []
+    return _with_hands(document, id, {hand: _with_stroke(old, stroke, remaining)})
 
 
 def resize(document: Document, id: str, factor: float) -> Edited:
@@ -124,9 +123,9 @@ def rounded(point: Vector | np.ndarray) -> Vector:
 def own_target(document: Document, block: str, name: str, *, but: str | None = None) -> str:
     """A pointing with a form gives its target a place, for the whole block. So it needs a name that no other uses."""
     taken = [target_key(b.target) for id, b in document.in_block(block).items() if id != but and hasattr(b, "target")]
-    return (
-        name if target_key(name) not in taken else references.free_name("_".join(name.replace("-", " ").split()), taken)
-    )
+    if target_key(name) not in taken:
+        return name
+    return references.free_name("_".join(name.replace("-", " ").split()), taken)
 
 
 def _form(document: Document, id: str) -> Form:

@@ -62,7 +62,7 @@ def correct(document: Document, planner: Planner, speech_id: str, name: str, box
         if earlier.noun == noun:
             document.markup.remove(*earlier.span)
     tag = document.tag(speech_id)
-    document.markup.insert((tag.comment or (tag.start,))[0], [comment_text(f"In {picture}: {correction}")])
+    document.markup.insert(tag.start_with_comment, [comment_text(f"In {picture}: {correction}")])
     document = document.with_words({})
 
     # A gesture that the studio did not propose, and that shows this thing, was planned from the wrong box too.
