@@ -87,18 +87,21 @@ def main(
 
 
 main.params = [option for option in main.params if option.name != "allow"]  # A client's plan may read no file at all.
+for _option in main.params:
+    if isinstance(_option, click.Option) and _option.name == "llm":
+        _option.help = "An OpenAI-compatible server that answers questions about the picture."
 
 
 def _planner(settings: dict[str, Any], model: "ChatModel | None", model_reads: bool) -> "Planner | None":
     """Warm; or `None` if the planner extra is not installed."""
     try:
         import_without_torch("spacy", "planner")
+        from planner import Planner
     except InputError as error:
         if model:
             raise
         report(f"the agent only plays BML, since {error}")
         return None
-    from planner import Planner
     from planner.readers import BuiltinReader
 
     planner = Planner(**settings, llm=model, reader=None if model_reads else BuiltinReader())
