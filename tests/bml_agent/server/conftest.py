@@ -59,7 +59,10 @@ def live_realizer():
 
 @pytest.fixture(scope="session")
 def live_planner():
-    return Planner()
+    """Warm, so that no wait for an answer includes loading or converting a model."""
+    planner = Planner()
+    planner.conversation().warm_up()
+    return planner
 
 
 @pytest.fixture
