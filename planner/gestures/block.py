@@ -25,6 +25,8 @@ _AMOUNT = 0.6
 _SILENT_LEAD = 1.1
 """Seconds from the start of a block without speech to its first stroke."""
 _BEAT_LEAD = 0.1
+_SLIDE_PAUSE = 1.0
+"""Seconds in which the last pointing ends, and the audience takes in the next picture on a screen."""
 _GLANCE_TURN, _GLANCE_HOLD = 0.35, 0.9
 
 
@@ -89,7 +91,9 @@ class BlockWriter:
         }
         for number, offset in enumerate(self._parts[1:], 2):
             start = (SyncRef(f"s{number}", "start"),)
-            yield Constraint("after", start, SyncRef(f"s{number - 1}", "end"))
+            before, now = self._picture_at(offset - 1), self._picture_at(offset)
+            pause = _SLIDE_PAUSE if now.screen and now != before else 0.0
+            yield Constraint("after", start, SyncRef(f"s{number - 1}", "end", pause))
             if offset in awaited:
                 yield Constraint("after", start, awaited[offset])
 

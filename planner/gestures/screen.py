@@ -14,6 +14,8 @@ from schemas import Screen
 
 _POINTING = replace(KINDS[POSITION], quick_hold=1.0, draws=True)
 """The hold lets the audience find the place. It is cut short when the next thing is named."""
+_TRACING = replace(_POINTING, quick_stroke=1.8, quick_hold=0.5)
+"""The finger moves little for a long way on the screen, so it goes slower than a hand that draws."""
 _IMPORTANCE = {Need.OPTIONAL: 0.5, Need.STATED: 0.7, Need.ESSENTIAL: 0.9}
 _WORDS_TO_FOLLOW = 7
 """If the next thing is named sooner than this, there is no time to follow a line or to circle a region."""
@@ -54,7 +56,7 @@ def _is_on_screen(intent: Intent) -> bool:
 def _named(chooser: Chooser) -> Iterator[tuple[Phrase, list[Thing]]]:
     """The sentence's things on the screen, but for the one that the finger has only just left."""
     sentence, grounder = chooser.sentence, chooser.grounder
-    before = [intent for said in chooser.earlier[-1:] for intent in said.shown if intent.kind is _POINTING]
+    before = [intent for said in chooser.earlier[-1:] for intent in said.shown if intent.kind in (_POINTING, _TRACING)]
     subjects = [idea.subject for idea in sentence.ideas if idea.subject and idea.told is Told.STATED]
     for phrase in sorted(dict.fromkeys([*sentence.mentions, *subjects]), key=lambda phrase: phrase.focus):
         if grounder and phrase.nouns and not phrase.antecedent and not phrase.negated:
@@ -75,7 +77,7 @@ def _pointing(intent: Intent, screen: Screen, brief: bool) -> Intent:
         depiction = point_at_place(PLACES[str(intent.idea.value)], screen)
     return replace(
         intent,
-        kind=_POINTING,
+        kind=_TRACING if len(depiction.form.hands[0].strokes[0].points) > 1 else _POINTING,
         depict=lambda manner: depiction,
         manner=replace(intent.manner, quick=True),
         importance=_IMPORTANCE[intent.need],

@@ -21,6 +21,8 @@ from schemas import Screen, Speech
 
 CHANGE_SECONDS = 0.4
 _FADE_SECONDS = 0.3
+_LEAD_SECONDS = 0.5
+"""A highlight comes up at most this long before its stroke, or it would answer the sentence before."""
 _FADE_STEPS = 8
 _SHADE, _SHADE_OPACITY = (14, 17, 26), (0.26, 0.06)
 """What lies over the rest of a dark picture and of a white one while a part is highlighted."""
@@ -78,9 +80,10 @@ def find_slides(performance: Performance, notify: Callable[[str], None], on_scre
     starts = [slide.start for slide in slides]
     for event in events if slides else ():
         if event.form and event.form.box:
-            slide = slides[bisect_right(starts, event.times.get("strokeStart", event.start)) - 1]
+            stroke = event.times.get("strokeStart", event.start)
+            slide, start = slides[bisect_right(starts, stroke) - 1], max(event.start, stroke - _LEAD_SECONDS)
             if not event.form.picture or paths.readable(event.form.picture) == slide.path:
-                slide.highlights.append(Highlight(tuple(event.form.box), event.start, event.end))
+                slide.highlights.append(Highlight(tuple(event.form.box), start, event.end))
     return slides
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from planner import Planner
 from planner.cli import main
 from realizer.commands.realize import main as realize
-from schemas import Pointing, Screen, Speech, parse_plan, read_plan
+from schemas import Pointing, Screen, Speech, format_block, parse_plan, read_plan
 
 pytestmark = pytest.mark.model
 
@@ -70,6 +70,13 @@ def test_with_a_screen_nothing_is_drawn_or_pointed_at_in_the_air(talk):
     assert all(hand.side == "RIGHT" and hand.strokes[0].at for form in forms for hand in form.hands)
     assert forms[-1].hands[0].strokes[0].at == ((-186, 32, 0),)
     assert {speech.screen for speech in of_type(plan, Speech)} == {Screen((-200, 40, 0), (-60, -40, 0))}
+
+
+def test_the_speaker_pauses_at_a_new_picture_on_a_screen():
+    text = f"![]({COFFEE / 'growers.svg'}) Hello. ![]({COFFEE / 'roast.svg'}) Goodbye."
+    for screen, seconds in (("left", 1), (None, 0)):
+        block = Planner(screen=screen, gestures="beats").plan(text=text).blocks[0]
+        assert f'ref="s1:end{"+1" * seconds}"' in format_block(block)
 
 
 def test_without_a_screen_a_line_is_drawn_in_the_air():
