@@ -18,7 +18,7 @@ SIZE = (240, 270)
 SHOWN = {"02": "g1", "03": "p2", "09": "z1", "12": "g7"}
 """Which behaviour to show, where it is not the first gesture."""
 NOUNS = ("ball", "cup", "box", "roof", "clock", "car")
-TALK_SIZE, TALK_FPS = (640, 360), 10
+TALK_SIZE, TALK_FPS = (480, 270), 10
 
 realizer = Realizer()
 renderer = Renderer(realizer.figure, SIZE)
