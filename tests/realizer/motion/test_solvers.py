@@ -43,7 +43,7 @@ def test_the_solvers_arm_is_the_skeletons_and_its_angles_can_be_read_back(realiz
 
 def test_the_slope_of_the_depth_in_the_body_is_that_of_finite_differences(problem):
     _, goals, bones = problem
-    frame, step = Goals(*(field[0] for field in goals)), 1e-3
+    frame, step = Goals(*(field[0] for field in goals)), 1e-4
     limb = forward(np.array(HANGING), frame, bones)
     probes = np.random.default_rng(0).uniform((-0.15, -0.5, -0.1), (0.15, 0.3, 0.15), limb.probes.shape)
 
