@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from planner.forms.manner import Depiction, Manner, hands_in
-from planner.forms.movements import one_hand, pair, right
+from planner.forms.movements import INWARDS, mirrored_pair, one_hand, pair, right
 from planner.forms.pen import densified
 from planner.forms.places import corners
 from planner.forms.sketch import FINGER, Sketch
@@ -22,7 +22,7 @@ MAX_LINES, QUICK_LINES = 4, 2
 MAX_COUNTED = 8
 """Where the words count the lines, up to this many are each swept."""
 DABS_A_HAND = 3
-CLUSTER_SPAN = 16.0
+_GATHERING = right("CUP", (-30, -14, 33), (-10, -18, 36), palm=INWARDS, fingers="FORWARD UP")
 HAND_GAP = 16.0
 """Centimetres that the two hands' dabs keep between them."""
 
@@ -73,7 +73,8 @@ def named_arrangement(name: str, manner: Manner) -> Depiction:
         form = one_hand(_LAYERS, manner) if manner.hand else pair(_LAYERS, _BASE)
         return Depiction("ARRANGEMENT", form, "in layers, one on another")
     if name == "cluster":
-        return _round(CIRCLE, name, replace(manner, size=CLUSTER_SPAN))
+        form = one_hand(_GATHERING, manner) if manner.hand else mirrored_pair(_GATHERING)
+        return Depiction("ARRANGEMENT", form, f"in a cluster, gathered with {hands_in(form)}")
     return _round(CIRCLE if name == "ring" else CIRCLE[38:71], name, manner)
 
 

@@ -29,7 +29,10 @@ class SparingChooser(Chooser):
                 chosen += self._stated(idea, chosen)
         if not chosen:
             chosen += self._topic(described_later)
-        return [replace(intent, importance=_IMPORTANCE[intent.need]) for intent in chosen]
+        kept = (
+            one for index, one in enumerate(chosen) if not any(_point_alike(one, other) for other in chosen[:index])
+        )
+        return [replace(intent, importance=_IMPORTANCE[intent.need]) for intent in kept]
 
     def _demanded(self) -> Iterator[Intent]:
         """Where the words leave something to the hands. That gesture takes the size and the place that they state."""
@@ -106,6 +109,13 @@ def _covers(intent: Intent, idea: Idea) -> bool:
         return True
     carried = other.told is not Told.STATED or idea.kind == PRESENT or intent.kind.priority > 1
     return idea.subject is other.subject and carried and idea.kind in (*intent.kind.carries, other.kind)
+
+
+def _point_alike(first: Intent, second: Intent) -> bool:
+    """As for "the cat is over here, right by the door"."""
+    both_point = {first.kind.name, second.kind.name} <= {POSITION, PRESENT}
+    is_directed = first.idea.start == first.idea.end
+    return both_point and not is_directed and bool(first.things) and first.things == second.things
 
 
 def _is_same(first: Idea, second: Idea) -> bool:

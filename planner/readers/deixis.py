@@ -96,6 +96,7 @@ def _named() -> Entries:
     yield "arranged?|laid out|set out|(?:arrangement|layout)(?= of )", Idea(ARRANGEMENT, told)
     yield f"{_PATTERN}|organi[sz]ed|grouped|distributed|spaced|aligned", Idea(ARRANGEMENT, told, strength=FAINT)
     yield f"(?:{_OUTLINE}s?|curve|slope|angle)(?= of (?:the|this|that|these|its) )|shaped", Idea(SHAPE, told)
+    yield f"(?<=is the ){_OUTLINE}(?= of )", Idea(SHAPE, told)
     yield r"what(?= .*looks? like)|how(?= [^,.]* looks?\b)", Idea(SHAPE, told)
     yield f"{_OUTLINE}s?", Idea(SHAPE, told, strength=FAINT)
     yield "where|(?:position|location)(?= of )", Idea(POSITION, told)

@@ -86,6 +86,15 @@ def test_what_is_not_found_is_shown_on_no_box(talk):
     assert ("taper" in readings(gesture.form), gesture.form.box, gesture.form.object) == (True, None, None)
 
 
+def test_a_sentence_points_at_a_thing_only_once(talk):
+    assert len(looks(talk().say("Notice the star, which is over here, right about there in the top right."))) == 1
+
+
+def test_a_crowd_is_gathered_and_not_outlined(speaker):
+    (look,) = looks(speaker.say("The tourists are huddled together."))
+    assert "outline" not in look
+
+
 def test_a_greeting_leaves_room_for_a_depiction(speaker):
     greeting, size = looks(speaker.say("Hello everybody, so Jupiter is really huge."))
     assert ("greet" in greeting, "big" in size) == (True, True)
