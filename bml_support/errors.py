@@ -60,6 +60,11 @@ class Problem:
         return locate(self.message, self.file, self.line)
 
 
+def by_line(problems: Iterable[Problem]) -> list[Problem]:
+    """In the order of their file. Those without a line come first."""
+    return sorted(problems, key=lambda problem: problem.line or 0)
+
+
 def nearest(word: str, valid: Iterable[str]) -> str | None:
     """The valid name that `word` may be a misspelling of."""
     names = {name.lower(): name for name in valid}

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from bml_support.errors import by_line
 from realizer.lexicon import Lexicon
 from realizer.schedule import imagined_timeline
 from schemas import InputError, Plan, Problem, Speech, WarningType, read_plan
@@ -28,7 +29,7 @@ def check_plan(
         slow = set(imagined_timeline(document, names, _SLOWEST_CHARACTERS_PER_SECOND, math.inf).problems)
         scheduling = tuple(problem for problem in scheduling if problem in slow)
     problems = (*document.problems, *_unreadable_files(document), *scheduling)
-    return sorted(problems, key=lambda problem: problem.line or 0)
+    return by_line(problems)
 
 
 def _unreadable_files(plan: Plan) -> Iterator[Problem]:

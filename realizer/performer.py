@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bml_support.audio import resample
+from bml_support.errors import by_line
 from realizer.drawing import Drawing
 from realizer.lexicon import Lexicon
 from realizer.motion.animate import animate
@@ -89,7 +90,7 @@ class Performer:
             audio=audio,
             audio_rate=audio_rate,
             trails=drawing.trails(),
-            problems=(*self.lexicon.problems, *sorted(problems, key=lambda problem: problem.line or 0)),
+            problems=(*self.lexicon.problems, *by_line(problems)),
             motion=motion,
         )
 

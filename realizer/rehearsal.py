@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bml_support.errors import by_line
 from bml_support.models import file_identity
 from realizer.motion.arm import Bones
 from realizer.motion.context import Handover, frame_times
@@ -58,7 +59,7 @@ class Rehearsal:
         """Until the whole is performed, these lack the strokes that a hand turns out to miss."""
         if self.whole:
             return self.whole.problems
-        found = sorted((*self.plan.problems, *self.timeline.problems), key=lambda problem: problem.line or 0)
+        found = by_line((*self.plan.problems, *self.timeline.problems))
         return (*self._performer.lexicon.problems, *found)
 
     @property

@@ -306,6 +306,11 @@ class Plan:
     """
 
     @property
+    def behaviors(self) -> list[Behavior]:
+        """Those of all its blocks, in order."""
+        return [behavior for block in self.blocks for behavior in block.behaviors]
+
+    @property
     def files(self) -> list[Path]:
         """The plan's own file, and the files that it names, whether or not it may read them."""
         return [*filter(None, [self.source]), *(file_of(self.locate(name)) for name in self._hashes)]
@@ -332,10 +337,9 @@ class Plan:
     def _hashes(self) -> dict[str, set[str]]:
         """Each file that the plan names, with the hashes that it gives for it."""
         hashes: dict[str, set[str]] = {}
-        for block in self.blocks:
-            for behavior in block.behaviors:
-                for name, sha256 in named_files(behavior).items():
-                    hashes.setdefault(name, set()).update(filter(None, [sha256]))
+        for behavior in self.behaviors:
+            for name, sha256 in named_files(behavior).items():
+                hashes.setdefault(name, set()).update(filter(None, [sha256]))
         return hashes
 
 

@@ -29,7 +29,7 @@ class Speeches:
 
     async def of(self, plan: Plan) -> dict[str, Utterance]:
         """By text. One that cannot be said is left out, since the realizer reports that with its line."""
-        self.expect(*(one.text for block in plan.blocks for one in block.behaviors if isinstance(one, Speech)))
+        self.expect(*(one.text for one in plan.behaviors if isinstance(one, Speech)))
         spoken = {}
         try:
             for text, future in list(self._begun.items()):

@@ -20,7 +20,7 @@ from bml_support.command import report
 from bml_support.files import check_outputs, check_xml_kind, holds_xml, write_together
 from bml_support.models import MODELS, chosen_identity, file_identity
 from realizer.output import VideoOptions, check_suffix, writer
-from schemas import InputError, Plan, parse_plan, read_plan
+from schemas import InputError, Plan, Speech, parse_plan, read_plan
 from schemas.reader.stream import split_stream
 
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ class Jobs:
         """Of all that the plan's outputs depend on."""
         from realizer.speech.speaker import name_and_speaker
 
-        named = [getattr(behavior, "voice", None) for block in plan.blocks for behavior in block.behaviors]
+        named = [behavior.voice for behavior in plan.behaviors if isinstance(behavior, Speech)]
         voices = sorted({voice for voice in (self._settings.get("voice"), *named) if voice})
         # A voice that is a file has its settings beside it. A plan may name one from its own folder.
         names = [name_and_speaker(voice)[0] + ending for voice in voices for ending in ("", ".json")]

@@ -31,9 +31,8 @@ class Lexicon:
         return replace(lexicon, targets={**lexicon.targets, **named})
 
     def _extended(self, plan: Plan) -> "Lexicon":
-        behaviors = [behavior for block in plan.blocks for behavior in block.behaviors]
-        forms = {b.lexeme: _untimed(b.form) for b in behaviors if isinstance(b, Gesture) and b.form}
-        targets = pointed_at(behaviors)
+        forms = {b.lexeme: _untimed(b.form) for b in plan.behaviors if isinstance(b, Gesture) and b.form}
+        targets = pointed_at(plan.behaviors)
         if not forms and not targets:
             raise InputError("a lexicon needs a <gesture> or a <pointing> with a <form>", plan.source)
         return Lexicon({**self.forms, **forms}, {**self.targets, **targets}, self.problems + plan.problems)

@@ -46,8 +46,7 @@ def schedule(
     `history` holds the blocks of a stream that have already been played.
     `is_spoken` tells which speeches `say` has ready.
     """
-    behaviors = (behavior for block in plan.blocks for behavior in block.behaviors)
-    speeches = [behavior for behavior in behaviors if isinstance(behavior, Speech) and not is_spoken(behavior)]
+    speeches = [behavior for behavior in plan.behaviors if isinstance(behavior, Speech) and not is_spoken(behavior)]
     if sum(len(speech.text) for speech in speeches) > _LONG_TEXT_CHARACTERS or any(s.pauses for s in speeches):
         # So that a plan that is too long is refused before the voice has spent minutes on it.
         _Scheduler(plan, imagined_voice(MAX_CHARACTERS_PER_SECOND), lexicon, history or {}).draft()
@@ -80,7 +79,7 @@ def imagined_voice(characters_per_second: float) -> Say:
             for match in re.finditer(r"\S+", speech.text)
         )
         silence = np.broadcast_to(np.float32(0), round(onsets[-1] * _IMAGINED_RATE))
-        return Utterance(silence, _IMAGINED_RATE, words, np.zeros(0), ())
+        return Utterance(samples=silence, rate=_IMAGINED_RATE, words=words, mouth=np.zeros(0), voiced=())
 
     return say
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from bml_support.errors import Problem
@@ -88,12 +88,7 @@ class Timeline:
     @cached_property
     def words(self) -> list[Word]:
         """Every spoken word, in order, on the shared clock."""
-        words = (
-            replace(word, start=word.start + event.start, end=word.end + event.start, stress=word.stress + event.start)
-            for event in self.events
-            if event.utterance
-            for word in event.utterance.words
-        )
+        words = (word.later(event.start) for event in self.events if event.utterance for word in event.utterance.words)
         return sorted(words, key=lambda word: word.start)
 
 

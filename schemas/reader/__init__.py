@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bml_support.errors import InputError
+from bml_support.errors import InputError, by_line
 from schemas.limits import MAX_BEHAVIORS, MAX_PLAN_BYTES
 from schemas.plan import Plan
 from schemas.reader.attributes import Log
@@ -37,5 +37,5 @@ def parse_plan(data: bytes | str, source: Path | None = None) -> Plan:
         log.id = name
         standardize(element, log)
         blocks.append(read_block(element, name, log))
-    problems = sorted(log.problems, key=lambda problem: problem.line or 0)
+    problems = by_line(log.problems)
     return Plan(tuple(blocks), source, tuple(problems), allowed=())

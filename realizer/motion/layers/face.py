@@ -12,7 +12,7 @@ import numpy as np
 from realizer.body.clip import Clip
 from realizer.lexicon.faces import ARKIT, OCULUS, VISEMES, by_side, weights_of
 from realizer.motion.context import Context
-from realizer.motion.curves import frames_within, plateau
+from realizer.motion.curves import plateau_frames
 from realizer.motion.layers.eyes import blinks
 from realizer.motion.layers.lips import COLUMN, lips_in_speech, with_silence
 from realizer.motion.shifts import influences, is_shift
@@ -77,8 +77,7 @@ def _expressions(context: Context) -> _Weights:
         if isinstance(event.behavior, Facial) and not is_shift(event):
             peak, relax = event.times["attackPeak"], event.times["relax"]
             start, end = min(event.start, peak - _QUICKEST_SECONDS), max(event.end, relax + _QUICKEST_SECONDS)
-            frames = frames_within(times, start, end)
-            share = plateau(times[frames], start, peak, relax, end)
+            frames, share = plateau_frames(times, (start, peak, relax, end))
             wanted = weights_of(event.behavior.expression)
             if "viseme_PP" in wanted and len(share):  # It may peak between two frames.
                 share[share.argmax()] = 1
@@ -95,8 +94,8 @@ def _add_brows(face: _Weights, context: Context) -> None:
             if start <= (end := min(end, event.end - event.start)):
                 phases = np.add(event.start, (start - _BROW_RISE_SECONDS, start, end, end + _BROW_FALL_SECONDS))
                 phases[:2] += max(-phases[0], 0)  # The clip begins with the brows where they were.
-                frames = frames_within(times, phases[0], phases[-1])
-                lift[frames] = np.maximum(lift[frames], height * plateau(times[frames], *phases))
+                frames, share = plateau_frames(times, phases.tolist())
+                lift[frames] = np.maximum(lift[frames], height * share)
     lift *= context.liveliness
     planned = np.max([face[name] for name in ARKIT if name.startswith("brow")], axis=0)
     for name, weight in _BROW_LOOK.items():
@@ -159,8 +158,8 @@ def _speaking(context: Context) -> np.ndarray:
     for event in context.events:
         for start, end in event.utterance.voiced if event.utterance else ():
             phases = np.add(event.start, (start - _YIELDING_SECONDS, start, end, end + _YIELDING_SECONDS))
-            frames = frames_within(times, phases[0], phases[-1])
-            speaking[frames] = np.maximum(speaking[frames], plateau(times[frames], *phases))
+            frames, share = plateau_frames(times, phases.tolist())
+            speaking[frames] = np.maximum(speaking[frames], share)
     return speaking
 
 
