@@ -81,7 +81,9 @@ class Plain:
         text = "".join(letter for _, letter in letters)
         images = tuple(
             Image(
-                one.content, _word_from(text, bisect_left(origins, one.offset)), source.count("\n", 0, one.offset) + 1
+                address=one.content,
+                offset=_word_from(text, bisect_left(origins, one.offset)),
+                line=source.count("\n", 0, one.offset) + 1,
             )
             for one in found
             if one.kind == "image" and one.content

@@ -8,22 +8,24 @@ from planner.gestures.intent import Intent, Need
 from planner.language.tempo import Tempo
 from schemas.pace import travel_seconds
 
-MAX_WAIT = 1.0
-"""Seconds for which speech may wait for a gesture."""
-MAX_LATE = 0.5
+MAX_WAIT_SECONDS = 1.0
+"""For how long speech may wait for a gesture."""
+MAX_LATE_SECONDS = 0.5
 """A stroke may trail its word by this much, as people's do."""
-_NEGLIGIBLE = 0.15
+_NEGLIGIBLE_SECONDS = 0.15
 """A shortfall that the realizer's slack takes up."""
-_APART = 0.4
+_APART_SECONDS = 0.4
 """Between the strokes of two hands that each hold a pose."""
-_TOO_LATE = 3.0
+_TOO_LATE_SECONDS = 3.0
 """A stroke this long after its word is left out, unless the words cannot do without it."""
+_MOST_EARLY_SECONDS = 1.0
+"""By how much a stroke may move from its word to its noun."""
 _REVISED = 3
 """How many gestures back a new one may change."""
 
 
 @dataclass(frozen=True)
-class Pause:
+class SpeechWait:
     clause: int
     """The offset of the word before which the speech waits."""
     seconds: float
@@ -39,7 +41,7 @@ class Slot:
     """Roughly when its stroke starts, waits included."""
     late: float = 0.0
     """After its word."""
-    pause: Pause | None = None
+    pause: SpeechWait | None = None
     waited: float = 0.0
     """All waits up to and including its own."""
 
@@ -63,8 +65,8 @@ class Layout:
     def _with_added(self, slots: list[Slot], intent: Intent) -> list[Slot]:
         tried = []
         for earlier, later in self._remedies(slots, intent):
-            tried.append([*earlier, self._slot(earlier, later, MAX_WAIT if intent.holds_speech else 0)])
-            if tried[-1][-1].late <= MAX_LATE:
+            tried.append([*earlier, self._slot(earlier, later, MAX_WAIT_SECONDS if intent.holds_speech else 0)])
+            if tried[-1][-1].late <= MAX_LATE_SECONDS:
                 return tried[-1]
         if intent.need is Need.OPTIONAL:
             return slots
@@ -72,8 +74,8 @@ class Layout:
             return self._with_added(slots[:-1], intent)
         # Rather a long pause than a gesture that seems to belong to the next thing.
         *earlier, last = min(tried, key=lambda attempt: round(attempt[-1].late, 1))
-        slot = self._slot(earlier, last.intent, MAX_WAIT + max(last.late - 2 * MAX_LATE, 0))
-        if slot.late > _TOO_LATE and (intent.need is not Need.ESSENTIAL or not self.clauses):
+        slot = self._slot(earlier, last.intent, MAX_WAIT_SECONDS + max(last.late - 2 * MAX_LATE_SECONDS, 0))
+        if slot.late > _TOO_LATE_SECONDS and (intent.need is not Need.ESSENTIAL or not self.clauses):
             return slots
         return [*earlier, slot]
 
@@ -101,7 +103,7 @@ class Layout:
         """The same gesture on its noun, if that is close and free."""
         intent = replace(slot.intent, anchor=slot.intent.earliest)
         gain = self.tempo.onset(slot.intent.anchor) - self.tempo.onset(intent.anchor)
-        if slot.pause or slot.late or gain > 1.0 or self._slot(before, intent, 0).late:
+        if slot.pause or slot.late or gain > _MOST_EARLY_SECONDS or self._slot(before, intent, 0).late:
             return slot
         return replace(slot, intent=intent, time=slot.time - gain)
 
@@ -109,13 +111,13 @@ class Layout:
         waited = slots[-1].waited if slots else 0.0
         word = self.tempo.onset(intent.anchor) + waited
         late = max([0.0, *(_free(slot, intent) - word for slot in slots)])
-        if late <= _NEGLIGIBLE:
+        if late <= _NEGLIGIBLE_SECONDS:
             return Slot(intent, word, waited=waited)
         between = [offset for offset in self.clauses if slots[-1].intent.anchor < offset <= intent.anchor]
         if not between or not most_wait:
             return Slot(intent, word + late, late, waited=waited)
         seconds = min(late, most_wait)
-        pause = Pause(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)
+        pause = SpeechWait(between[-1], seconds, self.tempo.onset(between[-1]) + waited + seconds - slots[-1].time)
         return Slot(intent, word + late, late - seconds, pause, waited + seconds)
 
 
@@ -129,4 +131,4 @@ def _free(slot: Slot, later: Intent) -> float:
     if bool(slot.intent.hands) != bool(later.hands):  # The head and the hands do not wait for each other.
         return -math.inf
     # The eye follows one drawing at a time.
-    return slot.time + (phases.stroke if slot.intent.kind.draws or not later.hands else _APART)
+    return slot.time + (phases.stroke if slot.intent.kind.draws or not later.hands else _APART_SECONDS)

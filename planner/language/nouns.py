@@ -49,9 +49,8 @@ def singular(noun: str) -> str:
         return noun
     regular = [word.removesuffix(ending) + stem for ending, stem in _PLURAL_ENDINGS if word.endswith(ending)]
     forms = [form for form in (_table().plurals.get(word, ""), *regular) if is_visible(form)]
-    if is_visible(
-        word
-    ):  # Listed as it is: "windows" and "stairs" are plurals all the same, "lens" and "pasta" are not.
+    # Listed as it is: "windows" and "stairs" are plurals all the same, "lens" and "pasta" are not.
+    if is_visible(word):
         forms = [form for form in forms if word.endswith(("s", "men", "people", "eeth", "eet")) and len(form) > 2]
     return before + space + next(iter(forms), word)
 

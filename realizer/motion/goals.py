@@ -229,9 +229,8 @@ def depth_in_volumes(points: np.ndarray, thickness: np.ndarray, volumes: np.ndar
     parts = volumes.reshape(len(points), 1, -1, 5, 3)
     radii = parts[..., 1, :] + thickness[:, None, None]
     offsets = (parts[..., 2:, :] @ (points[:, :, None] - parts[..., 0, :])[..., None])[..., 0]
-    return ((1 - np.linalg.norm(offsets / radii, SQUARENESS, axis=-1)) * radii.min(axis=-1)).max(
-        axis=-1, initial=-np.inf
-    )
+    depths = (1 - np.linalg.norm(offsets / radii, SQUARENESS, axis=-1)) * radii.min(axis=-1)
+    return depths.max(axis=-1, initial=-np.inf)
 
 
 def first_guess(goals: Goals) -> np.ndarray:

@@ -19,7 +19,7 @@ from schemas.reader.behaviors import KINDS
 from schemas.space import intrusion, shortfall
 
 Say = Callable[[plan.Speech], Utterance]
-Phases = tuple[float, ...]
+_Durations = tuple[float, ...]
 """The seconds between each sync point and the next."""
 
 BEAT_SECONDS = 0.24
@@ -28,7 +28,7 @@ _TILT_PHASES = (0.4, 0.0, 0.2, 0.2, 0.0, 0.5)
 _NOD_SECONDS = 0.5
 """Down and up again, or to one side and back."""
 _NOD_EASE_SECONDS = 0.15
-_PHASES: dict[type[plan.Behavior], Phases] = {
+_PHASES: dict[type[plan.Behavior], _Durations] = {
     plan.Gaze: (0.5, 1.0, 0.6),
     plan.GazeShift: (0.6,),
     plan.HeadDirectionShift: (0.6,),
@@ -243,7 +243,7 @@ def _natural_times(behavior: plan.Behavior, form: Form | None = None) -> dict[st
     return dict(zip(behavior.points, accumulate(_phases(behavior, form), initial=0.0), strict=True))
 
 
-def _phases(behavior: plan.Behavior, form: Form | None) -> Phases:
+def _phases(behavior: plan.Behavior, form: Form | None) -> _Durations:
     match behavior:
         case plan.Manual() if form:
             lexeme = behavior.lexeme if isinstance(behavior, plan.Gesture) else None

@@ -112,10 +112,8 @@ def find_haste(events: list[Event]) -> Iterator[tuple[Event, str]]:
             ("relax", "end", natural.retraction, not event.flows),
         ):
             if applies and (given := times[end] - times[begin]) < RUSHED * needed:
-                yield (
-                    event,
-                    f"{event.behavior.id} is rushed: {begin} to {end} has {given:.2f} s and needs {needed:.2f} s",
-                )
+                shortage = f"{begin} to {end} has {given:.2f} s and needs {needed:.2f} s"
+                yield event, f"{event.behavior.id} is rushed: {shortage}"
 
 
 def successions(events: Iterable[Event]) -> list[tuple[Event, Event, str]]:

@@ -57,7 +57,7 @@ def _stroke(element: Element, log: Log) -> Stroke | None:
         points, smooth = attributes.need("points", _points), bool(attributes.get("smooth", flag))
         start, grip = attributes.reference("start"), _grip(attributes)
         at = attributes.get("at", lambda text: _places(text, points)) or ()
-    return Stroke(points, smooth, start, element.sourceline, at, **grip) if points else None
+    return Stroke(points, smooth=smooth, start=start, line=element.sourceline, at=at, **grip) if points else None
 
 
 def _places(text: str, points: tuple[Vector, ...] | None) -> tuple[Vector, ...]:
