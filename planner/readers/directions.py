@@ -44,7 +44,7 @@ class Direction:
                 return cls(offset, EMBLEM, lexeme)
             return cls(offset, STILL) if name == STILL else None
         if name in _OF_THINGS:
-            return cls(offset, _OF_THINGS[name], argument)
+            return None if argument.isspace() else cls(offset, _OF_THINGS[name], argument)
         if name == "gesture" and re.fullmatch(r"[A-Za-z]\w*", argument, re.ASCII):
             return cls(offset, EMBLEM, argument.upper())
         if name == COUNT:

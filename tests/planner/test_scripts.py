@@ -57,6 +57,7 @@ def run(*arguments, **options):
         ("{still} Hello! It is huge.", "Hello! It is huge.", [("SIZE", "huge")]),
         ("It was {point: star} a gift.", "It was a gift.", [("point", "a")]),
         ("It was {path: up} a gift.", "It was a gift.", [("PATH", "a")]),
+        ("Fill in {point: } here.", "Fill in {point: } here.", None),
         ("Fill in {name} or {a: 1} or {}.", "Fill in {name} or {a: 1} or {}.", None),
     ],
 )
