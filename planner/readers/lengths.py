@@ -15,7 +15,7 @@ class Length(NamedTuple):
     end: int
 
 
-CENTIMETRES = {
+_CENTIMETRES = {
     "mm|millimet(?:er|re)s?": 0.1,
     "cm|centimet(?:er|re)s?": 1.0,
     "inch|inches": 2.54,
@@ -27,7 +27,7 @@ CENTIMETRES = {
 }
 _ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBERS = (
+_VALUES = (
     dict(zip([*_ONES.split(), "seventeen", "eighteen", "nineteen"], range(1, 20), strict=True))
     | dict(zip(_TENS.split(), range(20, 100, 10), strict=True))
     | {"dozen": 12, "hundred": 100, "few": 3, "couple": 2}
@@ -35,12 +35,12 @@ NUMBERS = (
 
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "eighth": 8}
 _FIGURE = r"\d{1,3}[/⁄][1-9]\d?|(?:\d{1,9}(?:[,.]\d{1,9}){0,3}|\.\d{1,9})(?![\d/⁄])|[¼-¾⅐-⅞]"
-_WORD = rf"(?:{'|'.join(NUMBERS)}|(?:{'|'.join(_PARTS)})s?|an?)\b"
+_WORD = rf"(?:{'|'.join(_VALUES)}|(?:{'|'.join(_PARTS)})s?|an?)\b"
 _TERM = rf"(?:{_FIGURE}|{_WORD})"
 _NUMBER = rf"{_TERM}(?:(?:[-– ]|(?=[¼-¾⅐-⅞]))(?:{_TERM}|and|of|to|or)){{0,5}}"
 _AXIS = f"{'|'.join(AXES.values())}|across"
 # Quotation marks and "in" are units only where nothing else could be meant.
-_UNITS = CENTIMETRES | {
+_UNITS = _CENTIMETRES | {
     rf"′|(?<=\d)'(?= ?\d| (?:{_AXIS})\b)": 30.48,
     rf"″|(?:\"|''|(?<=\d )in\.?|(?<=\d)in)(?= (?:{_AXIS})\b)": 2.54,
 }
@@ -50,7 +50,7 @@ _START = re.compile(rf"(?<![\w./⁄])(?={_TERM})", re.IGNORECASE)
 _JOINT = re.compile(r"\.?,?(?: and)?[- ]?", re.IGNORECASE)
 _REST = re.compile(
     rf" and (?P<share>(?:a|one|three)[- ](?:half|quarters?))\b"
-    rf"|[- ]?(?P<smaller>\d\d?(?!\d)|(?:{'|'.join(NUMBERS)})\b)(?:\"|''| ?in\b)?(?= (?:{_AXIS})\b|[.,;!?]?$)",
+    rf"|[- ]?(?P<smaller>\d\d?(?!\d)|(?:{'|'.join(_VALUES)})\b)(?:\"|''| ?in\b)?(?= (?:{_AXIS})\b|[.,;!?]?$)",
     re.IGNORECASE,
 )
 _SMALLER = {30.48: 2.54, 100.0: 1.0}
@@ -109,7 +109,7 @@ def _sum(words: str) -> float:
         elif word.rstrip("s") in _PARTS:
             last = max(last, 1) / _PARTS[word.rstrip("s")]
         else:
-            last += NUMBERS.get(word, 0) if word.isalpha() else _figure(word)
+            last += _VALUES.get(word, 0) if word.isalpha() else _figure(word)
     return whole + last or float(words.startswith("a"))
 
 

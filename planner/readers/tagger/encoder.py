@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from bml_support.models import model_identity
 from planner.scene.networks.sessions import FORMAT, TAGGER_LAYERS, load, run, tokenizer
 
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 Vectors = NDArray[np.float32]
 
 
-def encode(text: str, words: Sequence[Span]) -> Vectors:
+def encode(text: str, words: Sequence[Offsets]) -> Vectors:
     """A row for each word: the mean over its pieces. A word past the model's reach has zeros."""
     encoding = tokenizer("tagger").encode(" " + text)  # RoBERTa spells a word differently without a space before it.
     (states,) = run("tagger", "text", tokens=np.array([encoding.ids], np.int64))

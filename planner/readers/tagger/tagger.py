@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bml_support.files import replacing
-from planner.readers.tagger.encoder import Span, Vectors, encode, load_encoder
+from planner.readers.tagger.encoder import Offsets, Vectors, encode, load_encoder
 from planner.readers.tags import TaggedWord
 
 HEAD = Path(__file__).with_name("head.npz")
@@ -55,7 +55,7 @@ class Head:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return odds / odds.sum(axis=1, keepdims=True)
 
-    def tagged(self, vectors: Vectors, words: list[Span]) -> list[TaggedWord]:
+    def tagged(self, vectors: Vectors, words: list[Offsets]) -> list[TaggedWord]:
         probabilities = self.probabilities(vectors)[:, 1:] * vectors.any(axis=1, keepdims=True)
         likeliest, tags = probabilities.max(axis=1), probabilities.argmax(axis=1)
         certainties = likeliest + _RIVAL_SHARE * (probabilities.sum(axis=1) - likeliest)
@@ -77,7 +77,7 @@ class Tagger:
 
     def tag(self, sentence: str) -> list[TaggedWord]:
         """In the order of the text."""
-        words = words_in(sentence)
+        words = word_spans(sentence)
         return self._head.tagged(encode(sentence, words), words) if words else []
 
 
@@ -86,5 +86,5 @@ def load_tagger() -> Tagger:
     return Tagger()
 
 
-def words_in(sentence: str) -> list[Span]:
+def word_spans(sentence: str) -> list[Offsets]:
     return [word.span() for word in _WORD.finditer(sentence)]

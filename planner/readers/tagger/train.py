@@ -18,7 +18,7 @@ from bml_support.command import Command
 from bml_support.errors import InputError, suggest
 from bml_support.text import read_text
 from planner.readers.tagger.encoder import Vectors, encode, encoder_identity
-from planner.readers.tagger.tagger import HEAD, Head, words_in
+from planner.readers.tagger.tagger import HEAD, Head, word_spans
 from planner.readers.tags import TAGS
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -58,7 +58,7 @@ def _example(line: str) -> Example:
             raise InputError(f'there is no tag "{tag}"; {suggest(tag, TAGS)}')
         tags[len(sentence)] = tag
         sentence += following
-    example = Example(sentence, [tags.pop(end, "") for _, end in words_in(sentence)])
+    example = Example(sentence, [tags.pop(end, "") for _, end in word_spans(sentence)])
     if tags:
         raise InputError("a tag must follow a whole word directly")
     return example
@@ -66,7 +66,7 @@ def _example(line: str) -> Example:
 
 def _vectors(sentence: str) -> Vectors:
     def compute() -> dict[str, np.ndarray]:
-        return {"words": encode(sentence, words_in(sentence)).astype(np.float16)}
+        return {"words": encode(sentence, word_spans(sentence)).astype(np.float16)}
 
     return cached(("tagger", encoder_identity(), sentence), compute)["words"].astype(np.float32)
 
@@ -115,7 +115,7 @@ def check(examples: list[Example]) -> str:
     head = train([example for example in examples if example not in held_out])
     right = found = wanted = 0
     for sentence, tags in held_out:
-        words = head.tagged(_vectors(sentence), words_in(sentence))
+        words = head.tagged(_vectors(sentence), word_spans(sentence))
         got = {word.tag for word in words if word.certainty >= _CHECKED_CERTAINTY}
         right, found, wanted = right + len(got & set(tags)), found + len(got), wanted + len(set(tags) - {""})
     return f"{len(held_out)} held-out sentences: precision {right / found:.0%}, recall {right / wanted:.0%}"

@@ -9,7 +9,7 @@ import pytest
 
 from planner.ideas import INSIDE, Told
 from planner.readers import BuiltinReader, Context
-from planner.readers.tagger.tagger import words_in
+from planner.readers.tagger.tagger import word_spans
 from planner.readers.tags import TAGS, TaggedWord
 
 
@@ -158,7 +158,7 @@ def test_any_jumble_of_words_is_read_within_its_own_bounds():
         def tag(self, sentence):
             return [
                 TaggedWord(generator.choice(list(TAGS)), *word)
-                for word in words_in(sentence)
+                for word in word_spans(sentence)
                 if generator.random() < 0.3
             ]
 

@@ -9,7 +9,7 @@ from bml_support.models import load_model
 from planner.kinds import KINDS
 from planner.readers.tagger import load_tagger
 from planner.readers.tagger.encoder import encode
-from planner.readers.tagger.tagger import HEAD, Head, words_in
+from planner.readers.tagger.tagger import HEAD, Head, word_spans
 from planner.readers.tagger.train import read_examples
 from planner.readers.tags import TAGS
 from planner.scene.networks.sessions import TAGGER_LAYERS
@@ -30,7 +30,7 @@ def test_the_graph_of_8_bits_gives_nearly_the_vectors_that_transformers_gives():
     pieces = np.hstack([states[layer][0].numpy() for layer in TAGGER_LAYERS])[1:-1]
     assert len(pieces) > 4, "the last word has several pieces"
     expected = np.vstack([pieces[:3], pieces[3:].mean(axis=0)])
-    error = np.linalg.norm(encode(text, words_in(text)) - expected)
+    error = np.linalg.norm(encode(text, word_spans(text)) - expected)
     assert error < 0.15 * np.linalg.norm(expected - expected.mean(axis=0)), "much less than the words differ"
 
 
