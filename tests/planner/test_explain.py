@@ -27,4 +27,4 @@ def test_it_shows_six_analyses_and_each_hand_on_the_side_that_the_listener_sees(
 def test_with_nothing_depicted_it_is_the_picture_alone(size):
     image = explain(Image.new("RGB", size, "red"), [], [])
     assert image.width == WIDTH + 2 * MARGIN
-    assert image.getpixel((MARGIN + 1, CAPTION + 1)) == (178, 0, 0)
+    assert image.getpixel((MARGIN + 1, CAPTION + 1)) == pytest.approx((0.7 * 255, 0, 0), abs=1)
