@@ -15,7 +15,7 @@ from planner.scene.detectors.search import Search
 from planner.scene.source import Finding, Query
 from planner.scene.thing import Box, Mask, Thing
 
-VERSION = 7
+VERSION = 8
 """Raise it with any change to what the detectors find."""
 CERTAIN = 0.5
 """A thing is shown if it is more likely right than not."""

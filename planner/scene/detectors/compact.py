@@ -22,7 +22,7 @@ ANY_NOUN = {
     "spread": -0.97,
     "size": 0.35,
     "holds a pair": -0.53,
-    "is a part": 0.28,
+    "is a part": 0.76,
     "siglip": 0.09,
     "siglip below best": 0.49,
     "siglip rank": -0.32,

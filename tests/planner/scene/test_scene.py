@@ -131,6 +131,13 @@ def test_a_part_is_found_inside_its_whole_and_is_never_the_whole():
     assert not scene.look_for("face", whole=helmet).things
 
 
+def test_the_cup_has_its_handle_and_no_spout():
+    scene = look_at(COFFEE)
+    [cup] = scene.find("cup")
+    assert overlap(scene.look_for("handle", whole=cup).things[0].box, (193, 227, 260, 311)) > 0.7
+    assert not scene.look_for("spout", whole=cup).things
+
+
 def test_the_whole_phrase_picks_an_instance_which_stays_the_same_thing():
     cat = Image.fromarray(data.chelsea()).resize((300, 200))
     image = Image.new("RGB", (640, 240), "white")
