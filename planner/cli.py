@@ -61,9 +61,9 @@ def main(
             raise click.UsageError(
                 "--batch needs -o DIR, and takes no IMAGE, TEXT, --script, --audio, --box or --explain"
             )
+        import_without_torch("spacy", "planner")
         from planner.batch import run_batch
 
-        import_without_torch("spacy", "planner")
         return 2 if run_batch(batch, output, objects, settings) else 0
     if sum(given is not None for given in (words, text, script)) > 1:
         raise click.UsageError("give what to say once: as TEXT, with --text or with --script")

@@ -237,3 +237,12 @@ def test_a_faulty_list_is_explained(run, tmp_path, content, message):
     assert result.exit_code == 2
     assert message in result.stderr
     assert not (tmp_path / "plans").exists()
+
+
+@pytest.mark.parametrize("arguments", [["--text", TEXT], ["--batch", "list.csv", "-o", "plans"]])
+def test_without_the_planner_extra_it_says_what_to_install(tmp_path, arguments):
+    (tmp_path / "list.csv").write_text(f"text\n{TEXT}\n")
+    start = "import sys; sys.modules.update(spacy=None, filelock=None); from planner.cli import main; main()"
+    arguments = [str(tmp_path / one) if one in ("list.csv", "plans") else one for one in arguments]
+    result = subprocess.run([sys.executable, "-c", start, *arguments], capture_output=True, text=True)
+    assert result.returncode == 2 and ".[planner]" in result.stderr and "Traceback" not in result.stderr
