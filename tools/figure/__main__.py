@@ -63,4 +63,5 @@ def _occluded(mesh: Mesh) -> Mesh:
     return replace(mesh, colors=mesh.colors * (1 - losses * (1 - seen / total)[:, None]))
 
 
-main()
+if __name__ == "__main__":
+    main()

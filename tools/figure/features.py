@@ -53,9 +53,8 @@ def _eye_texture(side: int = 256) -> bytes:
     fibres = gaussian_filter1d(np.random.default_rng(1).normal(size=240), 1, mode="wrap")
     streaks = 1 + 0.2 * np.interp(angle, np.linspace(-np.pi, np.pi, len(fibres)), fibres)
     iris = mix(_IRIS_CENTRE, _IRIS, ramp(radius, _PUPIL_RADIUS, 0.8 * _IRIS_RADIUS))
-    iris *= (streaks * (0.9 + 0.3 * y / _IRIS_RADIUS))[
-        ..., None
-    ]  # The lid shades the top, and the cornea lights the bottom.
+    # The lid shades the top, and the cornea lights the bottom.
+    iris *= (streaks * (0.9 + 0.3 * y / _IRIS_RADIUS))[..., None]
     iris = mix(iris, _DARK, 0.75 * ramp(radius, 0.78 * _IRIS_RADIUS, _IRIS_RADIUS))
     iris = mix(iris, _DARK, ramp(radius, _PUPIL_RADIUS + 0.015, _PUPIL_RADIUS - 0.015))
     white = mix(_WHITE, _CORNER, ramp(radius, 0.6, 1.05)) * (1 - 0.3 * ramp(y, -0.05, -0.45))[..., None]
