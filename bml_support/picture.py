@@ -3,6 +3,8 @@
 import hashlib
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -95,14 +97,21 @@ def as_jpeg(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def _read(stream: BinaryIO, page: int) -> tuple[NDArray[np.uint8], tuple[int, int]]:
+@contextmanager
+def open_image(stream: BinaryIO) -> Iterator[Image.Image]:
+    """`Image.open`, with HEIC too."""
     from pillow_heif import register_heif_opener
 
     register_heif_opener()
+    # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
+    with warnings.catch_warnings(action="ignore"), Image.open(stream) as image:
+        yield image
+
+
+def _read(stream: BinaryIO, page: int) -> tuple[NDArray[np.uint8], tuple[int, int]]:
     try:
         try:
-            # Pillow warns of large pictures and odd metadata; the first has its own limit, the second is harmless.
-            with warnings.catch_warnings(action="ignore"), Image.open(stream) as image:
+            with open_image(stream) as image:
                 size = image.size
                 _check_size(size)
                 image.draft(None, _working_size(size))  # JPEG decodes straight to a fraction of its size.

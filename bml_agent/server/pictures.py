@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from contextlib import suppress
 
 from PIL import Image
@@ -10,7 +9,7 @@ from PIL import Image
 from bml_agent.server.messages import MAX_PICTURE_PIXELS, Show
 from bml_agent.web.motion import Json
 from bml_support.errors import InputError
-from bml_support.picture import Picture, as_jpeg
+from bml_support.picture import Picture, as_jpeg, open_image
 
 
 def read_client_picture(message: Show) -> Picture | None:
@@ -18,7 +17,7 @@ def read_client_picture(message: Show) -> Picture | None:
         return None
     # Whatever cannot be opened is explained by `Picture`.
     unopened = (OSError, ValueError, SyntaxError, RuntimeError, Image.DecompressionBombError)
-    with suppress(*unopened), warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(file)) as image:
+    with suppress(*unopened), open_image(io.BytesIO(file)) as image:
         if image.format == "EPS":  # Pillow would run it, and PostScript can read files.
             raise InputError("a client cannot show PostScript; save it as PNG, SVG or PDF")
         if image.width * image.height > MAX_PICTURE_PIXELS:
