@@ -75,7 +75,8 @@ def test_with_the_models_on_disk_nothing_connects_and_nothing_is_kept_for_teleme
     Image.fromarray(data.coffee()).save(tmp_path / "photo.jpg")
     shutil.copy(Path(__file__).parents[1] / "examples" / "coffee" / "growers.svg", tmp_path / "chart.svg")
     (home := tmp_path / "home").mkdir()
-    environment = without_switches() | {"HOME": str(home), "HF_HUB_CACHE": constants.HF_HUB_CACHE}
+    models = {"HF_HUB_CACHE": constants.HF_HUB_CACHE, "HF_ASSETS_CACHE": constants.HF_ASSETS_CACHE}
+    environment = without_switches() | {"HOME": str(home)} | models
     # Each attempt is logged and made to fail, so that not even a failing test sends anything.
     calls = "connect,sendto,sendmmsg"
     strace = ["strace", "-f", "--seccomp-bpf", "-o", "calls.log", f"--trace={calls}", "--inject=connect:error=EPERM"]
