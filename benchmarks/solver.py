@@ -2,8 +2,8 @@
 
 python benchmarks/solver.py
 
-jax-ik runs until it is within 5% of the banded solver's cost, with each of several settings; its best time counts.
-Compilation is left out for both.
+It gives time against accuracy. jax-ik's optimiser runs until its cost is within some multiple of the banded solver's,
+with each of several settings; its best time counts. Compilation is left out for both.
 """
 
 import itertools
@@ -17,7 +17,8 @@ from realizer import Realizer
 from realizer.motion import banded, jax_ik
 from schemas import Block, Form, Gesture, Plan, SyncRef
 
-PROBLEMS, MAX_STEPS, WITHIN = 6, 10_000, 1.05
+PROBLEMS, MAX_STEPS = 6, 10_000
+COST_MULTIPLES = (10, 2, 1.05)
 GRID = [{"learning_rate": r, "beta1": b} for r, b in itertools.product((0.001, 0.003, 0.01, 0.03), (0.9, 0.99))]
 
 
@@ -39,23 +40,27 @@ def timed(solve, *arguments, **settings) -> tuple[float, np.ndarray]:
     return time.perf_counter() - start, angles
 
 
+def seconds_to_reach(cost: float, problem: tuple) -> float:
+    """jax-ik's, with the best setting for this problem. It is infinite if none gets there."""
+    limits = {"enough": cost, "num_steps": MAX_STEPS, "patience": MAX_STEPS}
+    runs = (timed(jax_ik.solve, *problem, **limits, **settings) for settings in GRID)
+    reached = (seconds for seconds, angles in runs if banded.cost(angles, *problem[1:]) <= 1.001 * cost)
+    return min(reached, default=np.inf)
+
+
 def main() -> None:
-    cases, ratios = problems(), []
+    cases = problems()
     for settings in GRID:
         jax_ik.solve(*cases[0], enough=1e5, num_steps=MAX_STEPS, patience=MAX_STEPS, **settings)
-    for guess, goals, bones in cases:
-        ours = float(np.median([timed(banded.solve, guess, goals, bones)[0] for _ in range(9)]))
-        cost, runs = banded.cost(banded.solve(guess, goals, bones), goals, bones), []
-        for settings in GRID:
-            limits = {"enough": WITHIN * cost, "num_steps": MAX_STEPS, "patience": MAX_STEPS}
-            seconds, angles = timed(jax_ik.solve, guess, goals, bones, **limits, **settings)
-            runs.append((max(banded.cost(angles, goals, bones) / cost, WITHIN + 1e-3), seconds, str(settings)))
-        reached, theirs, settings = min(runs)
-        ratios.append(theirs / ours)
+    ours = np.array([np.median([timed(banded.solve, *case)[0] for _ in range(9)]) for case in cases])
+    costs = [banded.cost(banded.solve(*case), *case[1:]) for case in cases]
+    print(f"banded: {1000 * np.median(ours):.1f} ms at the median")
+    for multiple in COST_MULTIPLES:
+        theirs = np.array([seconds_to_reach(multiple * cost, case) for cost, case in zip(costs, cases, strict=True)])
         print(
-            f"banded {1000 * ours:.1f} ms, cost {cost:.2f}; jax-ik {1000 * theirs:.0f} ms, {reached:.2f}x, {settings}"
+            f"jax-ik, to {multiple} times that cost: {1000 * np.median(theirs):.0f} ms; "
+            f"{np.median(theirs / ours):.0f} times as long at the median, and {min(theirs / ours):.0f} at the least"
         )
-    print(f"banded is {np.median(ratios):.0f} times as fast at the median, and {min(ratios):.0f} at the least")
 
 
 if __name__ == "__main__":
