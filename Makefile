@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test test-quick
 
 demo: .venv/demo-installed
 	mkdir -p demo
@@ -15,6 +15,9 @@ test: .venv/test-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+test-quick: .venv/test-installed
+	$(BIN)/pytest -m "not model"
 
 .venv/demo-installed: EXTRAS = planner,demo
 .venv/test-installed: EXTRAS = planner,studio,jax-ik,dev
