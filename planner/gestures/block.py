@@ -19,15 +19,15 @@ from schemas.form import Hand
 from schemas.plan import Behavior, Block, Constraint, FaceLexeme, Gaze, Gesture, Head, Manual, Mark, Pointing, Speech
 from schemas.sync import GESTURE_POINTS, SyncRef
 
-SLACK = 0.25
+_SLACK_SECONDS = 0.25
 _AMOUNT = 0.6
 """Of a movement of the head or the face."""
-_SILENT_LEAD = 1.1
-"""Seconds from the start of a block without speech to its first stroke."""
-_BEAT_LEAD = 0.1
-_SLIDE_PAUSE = 1.0
-"""Seconds in which the last pointing ends, and the audience takes in the next picture on a screen."""
-_GLANCE_TURN, _GLANCE_HOLD = 0.35, 0.9
+_SILENT_LEAD_SECONDS = 1.1
+"""From the start of a block without speech to its first stroke."""
+_BEAT_LEAD_SECONDS = 0.1
+_SLIDE_PAUSE_SECONDS = 1.0
+"""For the last pointing to end, and the audience to take in the next picture on a screen."""
+_GLANCE_TURN_SECONDS, _GLANCE_HOLD_SECONDS = 0.35, 0.9
 
 
 class File(NamedTuple):
@@ -66,7 +66,7 @@ class BlockWriter:
 
     def _at(self, offset: int, seconds: float) -> SyncRef:
         if not self._text:
-            return SyncRef(offset=round(_SILENT_LEAD + seconds, 2))
+            return SyncRef(offset=round(_SILENT_LEAD_SECONDS + seconds, 2))
         word = self._tempo.word_start(offset)
         return SyncRef(f"s{bisect_right(self._parts, word)}", self._marks[word], round(seconds, 2))
 
@@ -92,7 +92,7 @@ class BlockWriter:
         for number, offset in enumerate(self._parts[1:], 2):
             start = (SyncRef(f"s{number}", "start"),)
             before, now = self._picture_at(offset - 1), self._picture_at(offset)
-            pause = _SLIDE_PAUSE if now.screen and now != before else 0.0
+            pause = _SLIDE_PAUSE_SECONDS if now.screen and now != before else 0.0
             yield Constraint("after", start, SyncRef(f"s{number - 1}", "end", pause))
             if offset in awaited:
                 yield Constraint("after", start, awaited[offset])
@@ -132,7 +132,7 @@ class BlockWriter:
             "comment": f'"{intent.words}": {note}',
             "mode": "BOTH_HANDS" if len(form.hands) == 2 else f"{form.hands[0].side}_HAND",
             "sync": self._phases(slot),
-            "form": replace(form, slack=SLACK, importance=intent.importance),
+            "form": replace(form, slack=_SLACK_SECONDS, importance=intent.importance),
         }
         if lexeme:
             return Gesture(lexeme=lexeme, **shared)
@@ -150,8 +150,9 @@ class BlockWriter:
 
     def _glance(self, slot: Slot, room: float) -> dict[str, SyncRef]:
         """The eyes are back on the listener before the stroke is over, and before the next glance."""
-        hold = min(_GLANCE_HOLD, slot.intent.phases.stroke + slot.intent.phases.hold, room - 2 * _GLANCE_TURN)
-        times = {"start": -_GLANCE_TURN, "ready": 0, "relax": hold, "end": hold + _GLANCE_TURN}
+        phases, turn = slot.intent.phases, _GLANCE_TURN_SECONDS
+        hold = min(_GLANCE_HOLD_SECONDS, phases.stroke + phases.hold, room - 2 * turn)
+        times = {"start": -turn, "ready": 0, "relax": hold, "end": hold + turn}
         late = _up(slot.late)
         return {point: self._at(slot.intent.anchor, late + time) for point, time in times.items()} if hold > 0.1 else {}
 
@@ -159,7 +160,7 @@ class BlockWriter:
         for number, offset in enumerate(self._beats, 1):
             yield (
                 offset,
-                Gesture(id=f"beat{number}", lexeme="BEAT", sync={"strokeStart": self._at(offset, -_BEAT_LEAD)}),
+                Gesture(id=f"beat{number}", lexeme="BEAT", sync={"strokeStart": self._at(offset, -_BEAT_LEAD_SECONDS)}),
             )
 
 
