@@ -16,7 +16,7 @@ MAX_WORD_CHARACTERS = 200
 
 _LETTER = rf"(?:[^\W_]|[{CURRENCY_SIGNS}%‰°℃℉№§√∞\u3380-\u33df])"
 _BREAK = r"[\s—…;!?()\[\]{}\"“”«»。，、！？：；「」]|--|\.\.|,(?!\d)|(?<!\d),"
-_SIGN = rf"(?:(?<![\w.-])[-−.#±+~≈<>≤≥](?=[\d{CURRENCY_SIGNS}]))"
+_SIGN = rf"(?:(?<![\w.-])(?:[~≈<>≤≥][-−]?|[-−.#±+])(?=[\d{CURRENCY_SIGNS}]))"
 _WORD = re.compile(
     rf"(?:{SPACED_NUMBER})(?:(?:(?!{_BREAK}).)*{_LETTER})?"
     rf"|{_SIGN}?{_LETTER}(?:(?:(?!{_BREAK}).)*(?:{_LETTER}|\+|(?<=\b[A-G])#))?"
