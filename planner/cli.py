@@ -1,5 +1,7 @@
 """bml-plan."""
 
+import re
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +18,9 @@ from schemas.limits import MAX_TEXT_CHARACTERS
 
 if TYPE_CHECKING:
     from planner.conversation import Conversation
+
+_REALIZED_SUFFIXES = (".mp4", ".gif", ".wav", ".npz", ".bvh", ".glb", ".vrma", ".srt", ".vtt", ".csv")
+_TEXT_FILE_NAME = re.compile(r"[^\n]{1,200}\.(md|markdown|txt)", re.IGNORECASE)
 
 
 @click.command("bml-plan", cls=Command)
@@ -68,6 +73,9 @@ def main(
     if sum(given is not None for given in (words, text, script)) > 1:
         raise click.UsageError("give what to say once: as TEXT, with --text or with --script")
     text = words if text is None else text
+    for given in (str(image or ""), text or ""):
+        if _TEXT_FILE_NAME.fullmatch(given) and Path(given).is_file():
+            raise InputError("to say what this file holds, put --script before its name", given)
     if text is None and audio is None and script is None:
         raise click.UsageError(
             'give a picture and what to say, as in: bml-plan photo.jpg "The cup is this big."; or --text "Hello!" alone'
@@ -104,6 +112,9 @@ def main(
 
 def _check_outputs(output: Path | None, explain: Path | None, inputs: list[Path]) -> None:
     check_outputs(filter(None, (output, explain)), inputs)
+    if output and output.suffix.lower() in _REALIZED_SUFFIXES:
+        advice = f"write plan.xml, and then run bml-realize plan.xml -o {shlex.quote(str(output))}"
+        raise InputError(f"bml-plan writes only a plan; {advice}", output)
     if output:
         check_xml_kind(output, "bml", "a BML plan")
     if explain and explain.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):

@@ -17,6 +17,7 @@ _DECLARATIONS = re.compile(r"<\?xml\s[^>]*>|\ufeff")
 """They have done their work once the text is decoded, and a saved stream has several."""
 _AMPERSAND = "write & as &amp;, and any other character as itself"
 _ADVICE = {
+    _Error.ERR_DOCUMENT_EMPTY: "a plan starts with <bml>, and bml-plan --script makes one from a text",
     _Error.ERR_NAME_REQUIRED: "in text, write & as &amp; and < as &lt;",
     _Error.ERR_ENTITYREF_SEMICOL_MISSING: _AMPERSAND,
     _Error.ERR_UNDECLARED_ENTITY: _AMPERSAND,

@@ -80,6 +80,22 @@ def test_unusable_input_gives_one_line_and_writes_nothing(run, tmp_path, argumen
     assert sorted(path.name for path in tmp_path.iterdir()) == ["drawing.png", "objects.json"]
 
 
+@pytest.mark.parametrize("name", ["talk.mp4", "my talk.GLB"])
+def test_a_plan_is_not_saved_under_the_name_of_a_video_or_a_motion(run, name):
+    result = run("drawing.png", TEXT, "-o", name)
+    assert (result.exit_code, Path(name).exists()) == (2, False)
+    assert "run bml-realize" in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [["talk.md"], ["drawing.png", "talk.md"], ["--text", "talk.md"]])
+def test_the_name_of_a_script_is_not_taken_for_the_words(run, arguments):
+    Path("talk.md").write_text(TEXT)
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert result.stderr == "talk.md: to say what this file holds, put --script before its name\n"
+    assert run("drawing.png", "Open talk.md").exit_code == 0
+
+
 def test_the_api_names_the_valid_choices():
     with pytest.raises(InputError, match="did you mean speaker"):
         Planner(viewpoint="speakers")

@@ -165,6 +165,7 @@ def test_entities_cannot_read_files_or_fill_memory(bml, tmp_path):
         (b"<bml/>\n<gaze/>", "line 2: <gaze> stands outside the block"),
         (b"<bml/> oops", "text stands after the block"),
         (b"<html/>", "not a BML plan"),
+        (b"# My talk\n\nHello!", "bml-plan --script makes one"),
         (b"<fml-apml><bml/></fml-apml>", "this is FML"),
         (b"<bml>" + b"<required>" * 5000 + b"</required>" * 5000 + b"</bml>", "broken XML"),
         (b"<bml>" + b"<wait/>" * 10_001 + b"</bml>", "at most 10000 behaviours"),
