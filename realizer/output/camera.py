@@ -1,6 +1,6 @@
 """Where the figure is seen from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -57,6 +57,7 @@ def follow(figure: Rig, clip: Clip, view: str, window: Window) -> list[Camera]:
     moving = (subject.points - track[:: subject.step, None]).reshape(-1, 3)
     points = np.vstack([moving, subject.turned(_GESTURE_SPACE)])
     camera = _framing(points, subject.turned(_AIM), subject.axes(view, PITCH), subject.scale, window)
+    camera = _centred(camera, points, window)
     return [Camera(camera.position + place, camera.axes, camera.focal, camera.centre) for place in track]
 
 
@@ -103,6 +104,15 @@ def _framing(points: np.ndarray, aim: np.ndarray, axes: np.ndarray, scale: float
     focal = float(((far_corner - corner) / (high - low)).min())
     x, y = (corner + far_corner - focal * (low + high)) / 2
     return Camera(position, axes, focal, (x, y))
+
+
+def _centred(camera: Camera, points: np.ndarray, window: Window) -> Camera:
+    """With its aim as near the window's middle as the points allow, so that a wide gesture does not move the figure."""
+    left, _, right, _ = window
+    columns, margin = camera.project(points)[:, 0], camera.focal * _MARGIN / DISTANCE
+    wanted = (left + right) / 2 - camera.centre[0]
+    shift = np.clip(wanted, left + margin - columns.min(), right - margin - columns.max())
+    return replace(camera, centre=(camera.centre[0] + float(shift), camera.centre[1]))
 
 
 def _turn(angle: float) -> np.ndarray:

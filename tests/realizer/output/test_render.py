@@ -42,6 +42,14 @@ def test_head_and_hands_stay_in_the_window_while_the_figure_walks(perform, view)
     assert (seen > (500, 0)).all() and (seen < (1280, 720)).all()
 
 
+def test_an_arm_that_is_held_out_does_not_move_the_figure_in_a_wide_picture(perform):
+    """Otherwise the first frame tells the conditions of a study apart."""
+    performance = perform()
+    performance.clip.poses[:, [JOINT["left_shoulder"], JOINT["left_elbow"]]] = 0
+    camera = follow(performance.figure, performance.clip, "front", (0, 0, 1280, 720))[0]
+    assert camera.centre[0] == pytest.approx(640)
+
+
 @pytest.mark.parametrize("heading", [0, 2.5])
 def test_from_the_front_a_square_is_square_and_the_figures_left_is_on_the_right(perform, heading):
     performance = perform()
