@@ -123,6 +123,8 @@ def _wordings(label: str) -> Iterator[list[str]]:
         yield stems
     if len(stems) == 2:  # "e-mail", or a word that was broken over two lines
         yield [_stem("".join(word.text for word in words_in(name)))]
+    if "ii" in name:  # Hardly a word has it, but an l beside an i is misread so.
+        yield from ([word.stem for word in words_in(name.replace("ii", pair))] for pair in ("il", "li"))
     if full := _ABBREVIATIONS.get(name.lower().rstrip(".")):
         yield [_stem(full)]
     if quarter := re.fullmatch("Q([1-4])", name):

@@ -24,6 +24,9 @@ def said(sentence, *labels, notes=()):
         ("The balancer shares it out.", "Load balancer"),
         ("Next come hyperparameters.", "2. Hyperparameters"),
         ("Some report hesitation.", "Hesitation or delay when changing gear"),
+        ("Lille trails.", "Liile"),
+        ("Mali leads.", "Maii"),
+        ("Hawaii is warmest.", "Hawaii"),
         ("The optimiser runs last.", "Optimizer"),
     ],
 )
