@@ -167,6 +167,13 @@ def test_the_demo_is_a_conversation_and_reconnects_with_its_picture(
     assert [part["type"] for part in chat_server.asked[-1][-1]["content"]] == ["image_url", "text"]
 
 
+def test_the_demo_fits_a_small_window(start, visit):
+    page = visit(start().address)
+    page.set_viewport_size({"width": 800, "height": 400})
+    page.evaluate("() => { document.body.style.fontSize = '18px'; }")
+    expect(page.locator("#send")).to_be_in_viewport(ratio=1)
+
+
 def test_the_figure_has_the_colours_that_it_has_in_the_video(start, visit, live_realizer):
     page = visit(start().address)
     shot = page.evaluate("""() => {
