@@ -24,7 +24,7 @@ def test_what_is_small_cut_off_or_hidden_is_not_asked_about():
         annotation("sink", 3, 50, 50, 150, 150),
         annotation("person", 3, 120, 20, 250, 250),
     ]
-    scenes = chosen(dict(enumerate(things)), ["cup", "dining table", "spoon", "sink"], count=4, seed=0)
+    scenes = chosen(dict(enumerate(things)), ["cup", "dining table", "spoon", "sink"], count=4, seed=0, asked=set())
     assert [scene.nouns for scene in scenes] == [["cup", "dining table"]]
 
 
