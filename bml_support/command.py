@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ INTERRUPTED = 128 + signal.SIGINT
 """The exit status after Ctrl-C."""
 
 PATH = click.Path(path_type=Path)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -56,7 +57,7 @@ class Command(click.Command):
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         if args is None:  # Otherwise another program calls the command, and the process is that program's.
             tune_process()
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in _STOP_SIGNALS:
                 signal.signal(number, _stop_at_once)
         try:
             sys.exit(super().main(args, *more, **{**options, "standalone_mode": False}) or 0)
@@ -99,6 +100,18 @@ def import_without_torch(module: str, extra: str) -> None:
             require(module, extra)
         finally:
             del sys.modules["torch"]
+
+
+def stop_only_between(lock: AbstractContextManager[Any]) -> None:
+    """Have Ctrl-C wait for another thread's work under that lock, which must not be left half done."""
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        with lock:
+            _stop_at_once(number, frame)
+
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) is _stop_at_once:
+            signal.signal(number, stop)
 
 
 def _stop_at_once(number: int, frame: FrameType | None) -> None:

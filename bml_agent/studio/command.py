@@ -2,14 +2,13 @@
 
 import time
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bml_agent.options import split_settings
-from bml_support.command import Command, report
+from bml_support.command import Command, report, stop_only_between
 from bml_support.errors import InputError, needing_extra
 from planner.options import planner_options
 from realizer.commands.options import performer_options
@@ -35,7 +34,8 @@ def main(plan: Path, port: int, no_browser: bool, **settings: Any) -> None:
 
     planner_settings, realizer_settings = split_settings(settings)
     site, session = Site(port=port), Session(plan, realizer_settings, planner_settings)
-    with serve(session, site) as address, suppress(KeyboardInterrupt):
+    stop_only_between(session.file.swapping)
+    with serve(session, site) as address:
         click.echo(address)
         report(f"{'a new plan, ' if session.file.is_new else ''}{plan} is open at that address; press Ctrl+C to stop")
         if not no_browser:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import uuid
 import zlib
 from contextlib import suppress
@@ -25,6 +26,8 @@ class PlanFile:
         self._on_disk = read(path)
         self._versions = [zlib.compress(EMPTY_PLAN if self._on_disk is None else self._on_disk)]
         self._position = 0
+        self.swapping = threading.Lock()
+        """Held while the file may be away from its name."""
 
     @property
     def data(self) -> bytes | None:
@@ -54,7 +57,8 @@ class PlanFile:
         return True
 
     def write(self, data: bytes) -> None:
-        self._swap(data)
+        with self.swapping:
+            self._swap(data)
         self._remember(data)
 
     def undo(self) -> None:
@@ -68,7 +72,8 @@ class PlanFile:
         self._go_to(self._position + 1)
 
     def _go_to(self, position: int) -> None:
-        self._swap(zlib.decompress(self._versions[position]))
+        with self.swapping:
+            self._swap(zlib.decompress(self._versions[position]))
         self._position = position
 
     def _remember(self, data: bytes) -> None:
