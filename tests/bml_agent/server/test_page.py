@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -16,7 +15,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bml_agent.server.app import serve
 from bml_agent.server.conversation import Agent
@@ -25,18 +24,11 @@ from planner.llm import ChatModel
 from planner.scene import Finding
 from realizer.output.render import Renderer
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 MANUAL = (Path(__file__).parents[3] / "docs" / "live.md").read_text(encoding="utf-8")
-PATIENCE_MS = 120_000
 
-pytestmark = [pytest.mark.model, pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")]
+pytestmark = pytest.mark.model
 
-# Drawing without a graphics card is slow, so the figure is posed for every frame but painted only on request.
 WATCH = """
-for (const name of ["drawElements", "drawElementsInstanced"]) {
-  const draw = WebGL2RenderingContext.prototype[name];
-  WebGL2RenderingContext.prototype[name] = function (...values) { if (window.paints) draw.apply(this, values); };
-}
 window.events = [];
 for (const type of ["ready", "start", "word", "end", "error", "connect", "disconnect"]) {
   addEventListener(type, ({ detail }) => events.push({ type, time: performance.now() / 1000, ...detail }), true);
@@ -50,20 +42,10 @@ window.next = (type) => new Promise((resolve) => addEventListener(type, resolve,
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as chromium:
-        yield chromium
-
-
 @pytest.fixture
-def visit(browser):
-    """At the end, the page must have raised no error and asked no other computer."""
-    expect.set_options(timeout=PATIENCE_MS)
-    faults, page = [], browser.new_page(viewport={"width": 480, "height": 560})
-    page.set_default_timeout(PATIENCE_MS)
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request))
+def visit(tab):
+    page = tab
+    page.set_viewport_size({"width": 480, "height": 560})
     page.add_init_script(WATCH)
 
     def open_page(address):
@@ -72,9 +54,7 @@ def visit(browser):
         page.evaluate("() => { window.agent = document.querySelector('bml-agent'); }")
         return page
 
-    yield open_page
-    page.close()
-    assert faults == []
+    return open_page
 
 
 def words(page):

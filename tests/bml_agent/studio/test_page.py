@@ -2,21 +2,17 @@
 
 import base64
 import re
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bml_agent.studio.server import serve
 from bml_agent.web.site import Site
+from tests.realizer.avatar.conftest import build, load  # noqa: F401
 
 pytestmark = pytest.mark.model
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-PATIENCE_MS = 120_000
-WINDOW = {"viewport": {"width": 900, "height": 600}, "device_scale_factor": 0.5}
-"""Few pixels, since they are drawn without a GPU."""
 DROP = """async ([name, content]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name));
@@ -24,35 +20,19 @@ DROP = """async ([name, content]) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
-        yield browser
-
-
 @pytest.fixture
-def open_page(browser):
-    """At the end, the page must have raised no error and asked no other host."""
-    faults = []
-    with ExitStack() as server, browser.new_context(**WINDOW) as context:
+def open_page(tab):
+    with ExitStack() as server:
 
         def open_page(studio):
-            address = server.enter_context(serve(studio.session, Site()))
-            page = context.new_page()
-            page.set_default_timeout(PATIENCE_MS)
-            page.on("pageerror", faults.append)
-            page.on("request", lambda request: request.url.startswith((address, "blob:")) or faults.append(request))
-            page.add_init_script("window.Audio = class extends Audio { heard = (window.sound = this); };")
-            page.goto(address)
-            page.wait_for_selector("body[data-revision]")
-            page.stop_server = server.close
-            return page
+            tab.set_viewport_size({"width": 900, "height": 600})
+            tab.add_init_script("window.Audio = class extends Audio { heard = (window.sound = this); };")
+            tab.goto(server.enter_context(serve(studio.session, Site())))
+            tab.wait_for_selector("body[data-revision]")
+            tab.stop_server = server.close
+            return tab
 
         yield open_page
-    assert faults == []
 
 
 @pytest.fixture
@@ -99,6 +79,7 @@ def test_the_page_plays_and_follows_the_file(page, studio):
     expect(page.locator("#problems")).to_contain_text("Line 8")
     expect(page.locator("#inspector p")).to_have_text("The roof: <img src=x>")
     page.select_option("#speed", "1")
+    page.evaluate("window.paints = true")
     page.keyboard.press("Home")
     expect(page.locator("#clock")).to_have_text(re.compile(r"^0\.00"))
     at_rest = canvas.screenshot()
@@ -107,6 +88,7 @@ def test_the_page_plays_and_follows_the_file(page, studio):
     page.keyboard.press("Space")
     assert page.evaluate("sound.played.end(sound.played.length - 1)") > 0.2
     assert canvas.screenshot() != at_rest
+    page.evaluate("window.paints = false")
 
     motion = page.get_attribute("body", "data-motion")
     after(page, lambda: studio.path.write_text(original.replace("-30,", "-40,"), encoding="utf-8"))
@@ -266,3 +248,18 @@ def test_gestures_are_added_from_the_gallery_and_by_drawing(open_page, studio, b
     page.click("#save")
     expect(page.locator("#saved")).to_contain_text("plan.bvh")
     assert studio.path.with_suffix(".bvh").read_text().startswith("HIERARCHY")
+
+
+def test_a_dropped_avatar_performs_and_a_bad_one_is_not_kept(open_page, studio, build, load, tmp_path):  # noqa: F811
+    load(build())
+    (avatar,) = tmp_path.glob("*.glb")
+    page = open_page(studio)
+    page.evaluate(DROP, ["broken.vrm", base64.b64encode(b"no avatar").decode()])
+    expect(page.locator("#notice")).to_contain_text("broken.vrm")
+    assert not (tmp_path / "broken.vrm").exists()
+
+    motion = page.get_attribute("body", "data-motion")
+    with page.expect_response("**/figure.glb"):
+        page.evaluate(DROP, ["me.glb", base64.b64encode(avatar.read_bytes()).decode()])
+    expect(page.locator("body")).not_to_have_attribute("data-motion", motion)
+    expect(page.locator("#avatar")).to_have_value(str(tmp_path / "me.glb"))
