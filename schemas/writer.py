@@ -101,6 +101,8 @@ def attribute_text(value: object) -> str:
         return format_number(value)
     if isinstance(value, tuple):
         return ",".join(map(format_number, value))
+    if isinstance(value, plan.Screen):
+        return f"{attribute_text(value.top_left)} {attribute_text(value.bottom_right)}"
     return str(value)
 
 
@@ -152,12 +154,11 @@ def _behavior(behavior: plan.Behavior) -> Lines:
 
 
 def _speech_attributes(speech: plan.Speech) -> dict[str, object]:
-    screen = speech.screen
     own = {
         "form:voice": speech.voice,
         "form:picture": speech.picture,
         "form:pictureSha256": speech.picture_sha256,
-        "form:screen": screen and f"{_value(screen.top_left)} {_value(screen.bottom_right)}",
+        "form:screen": speech.screen,
     }
     return {"xmlns:form": FORM_NAMESPACE, **own} if speech.pauses or any(own.values()) else {}
 

@@ -36,8 +36,8 @@ PLAN = """\
 class Studio:
     """A session on a file, used as the page uses it."""
 
-    def __init__(self, path, realizer):
-        self.path, self.session = path, Session(path)
+    def __init__(self, path, realizer, **planner_settings):
+        self.path, self.session = path, Session(path, planner_settings=planner_settings)
         self.session.realizer = realizer
 
     def save(self, content):
@@ -89,6 +89,11 @@ def studio(studio_realizer, tmp_path):
 @pytest.fixture
 def new_studio(studio_realizer, tmp_path):
     return Studio(tmp_path / "new.xml", studio_realizer)
+
+
+@pytest.fixture
+def presenter(studio_realizer, tmp_path):
+    return Studio(tmp_path / "new.xml", studio_realizer, screen="right")
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Making a talk from nothing: words, pictures, new gestures, and the planner's proposals."""
 
+import math
 import random
 import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from bml_agent.studio import folder
 from bml_support.picture import Picture
@@ -207,3 +209,16 @@ def test_a_gesture_that_does_not_play_can_be_deleted(studio, bml):
     assert studio.state["take"]["dropped"] == [{"id": "b:b", "lines": [2, 2]}]
     studio.edit("delete", id="b:b")
     assert (studio.state["problems"], "NO_SUCH" in studio.text) == ([], False)
+
+
+def test_proposals_at_a_screen_put_it_in_the_plan_and_another_picture_keeps_its_width(presenter, house):
+    presenter.edit("words", id=None, text="Look at the roof, over here.", picture="photos/house.png")
+    presenter.edit("correct", speech_id="b1:s1", name="roof", box=[100, 40, 300, 140])
+    before = presenter.state["take"]["speeches"][0]["screen"]
+    assert (before[0][0] > 0, "<pointing" in presenter.text, presenter.state["problems"]) == (True, True, [])
+
+    Image.new("RGB", (400, 100)).save(house.with_name("wide.png"))
+    presenter.edit("picture", id="b1:s1", picture="photos/wide.png")
+    top_left, top_right, bottom_right, _ = presenter.state["take"]["speeches"][0]["screen"]
+    assert (top_left[0], top_right[0]) == (before[0][0], before[1][0])
+    assert math.dist(top_left, top_right) == pytest.approx(4 * math.dist(top_right, bottom_right), rel=0.01)
