@@ -131,7 +131,8 @@ export class Timeline {
     const phases = PHASES.filter(([from, to]) => from in times && to in times).map(([from, to, className]) =>
       element("i", { className, style: this.#span(times[from] - times.start, times[to] - times.start) }),
     );
-    const label = [...new Set([event.kind !== "gesture" && event.kind, event.label, event.object])].filter(Boolean).join(" ");
+    const names = event.kind === "gesture" ? [event.label, event.object] : [event.kind, event.object ?? event.label];
+    const label = names.filter(Boolean).join(" ");
     const style = this.#span(times.start, times.end);
     const edges = id === this.#selected ? this.#edges(event) : [];
     const properties = { className: "bar", title: `${event.name}: ${label}`, dataset: { id }, style };
