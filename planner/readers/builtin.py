@@ -10,6 +10,7 @@ from planner.ideas import Idea, Sentence, Told
 from planner.readers.attachment import Attacher
 from planner.readers.details import find_ideas
 from planner.readers.discourse import resolve
+from planner.readers.exclamations import checked
 from planner.readers.foreign import foreign
 from planner.readers.mentions import Lookup, Mention, Reference, as_mention, find_mentions
 from planner.readers.merging import merged
@@ -45,7 +46,7 @@ class BuiltinReader:
     def tag(self, sentence: str) -> list[TaggedWord]:
         with _MODELS:
             tagger = load_tagger()
-        tagged = tagger.tag(sentence)
+        tagged = checked(sentence, tagger.tag(sentence))
         first = re.search(r"\w+", sentence)
         sure = [word for word in tagged if word.certainty >= _ANY_QUESTION]
         if first and "?" in sentence[-3:] and all(word.tag != "ask" and word.start > first.start() for word in sure):
