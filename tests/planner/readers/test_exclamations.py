@@ -18,7 +18,21 @@ def test_a_warning_or_a_heading_is_no_praise(sentence):
 
 @pytest.mark.parametrize(
     ("sentence", "tag"),
-    [("Well done!", "praise"), ("Great job!", "praise"), ("Welcome!", "welcome"), ("Sorry.", "thanks")],
+    [
+        ("Well done!", "praise"),
+        ("Great job!", "praise"),
+        ("Welcome!", "welcome"),
+        ("Sorry.", "thanks"),
+        ("Nope.", "no"),
+        ("Maybe.", "unsure"),
+        ("Of course.", "yes"),
+        ("Hello!", "greet"),
+    ],
 )
 def test_a_formula_gets_its_own_gesture(sentence, tag):
     assert tags(sentence) == [tag]
+
+
+@pytest.mark.parametrize("sentence", ["Danger!", "Attention!", "Alas.", "Almost.", "Contact."])
+def test_a_bare_word_gets_no_wave_nod_or_shrug_by_chance(sentence):
+    assert tags(sentence) == []
