@@ -266,7 +266,7 @@
   <gesture id="fall" lexeme="FALL">
     <description priority="1" type="application/x-gesture-form+xml">
       <form xmlns="urn:imaggen-bml:form:1">
-        <hand side="RIGHT" shape="FLAT" palm="0,-0.92,0.39">
+        <hand side="RIGHT" shape="FLAT" palm="0,-0.92,0.39" fingers="-0.4,0.35,0.85">
           <stroke points="-25,-1,38 -25,-26,35"/>
         </hand>
       </form>
