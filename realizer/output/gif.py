@@ -45,7 +45,8 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
     with av.open(encoded, "w", format="gif", options={"final_delay": str(last_delay)}) as container:
         stream = container.add_stream("gif", time_base=_TICK)
         assert isinstance(stream, VideoStream)
-        stream.width, stream.height, stream.pix_fmt = *size, "pal8"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *size, "pal8"
         for index, image in enumerate(film.frames(step)):
             frames.push(_frame(image, round(index * step / clip.fps / _TICK)))
             container.mux(stream.encode(sink.pull()))  # type: ignore[arg-type]

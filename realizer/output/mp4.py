@@ -40,8 +40,8 @@ def write(performance: Performance, file: BinaryIO, options: VideoOptions, notif
 def _video_stream(container: OutputContainer, size: tuple[int, int], fps: float) -> VideoStream:
     stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), _X264)
     assert isinstance(stream, VideoStream)
-    stream.width, stream.height = size
     codec = stream.codec_context
+    codec.width, codec.height = size
     codec.pix_fmt, codec.thread_type = "yuv420p", "FRAME"
     codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
     return stream

@@ -17,7 +17,7 @@ def beep(rate):
 def write(path, container, codec, rate, layout):
     with path.open("wb") as file, av.open(file, "w", format=container) as output:
         stream = output.add_stream(codec, rate=rate, layout=layout)
-        channels = np.tile(beep(rate), (stream.layout.nb_channels, 1))
+        channels = np.tile(beep(rate), (stream.codec_context.layout.nb_channels, 1))
         frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout=layout)
         frame.sample_rate, frame.pts = rate, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])
