@@ -7,6 +7,7 @@ from benchmarks.judge import chosen, main
 
 def annotation(noun, image, x0, y0, x1, y1):
     return {
+        "id": noun,
         "noun": noun,
         "image_id": image,
         "size": (300, 300),

@@ -35,6 +35,7 @@ def forms(plan):
     return [one.form for block in plan.blocks for one in block.behaviors if getattr(one, "form", None)]
 
 
+@pytest.mark.model
 def test_a_photograph_is_planned_with_the_real_models(tmp_path):
     Image.fromarray(data.coffee()).save(tmp_path / "photo.jpg")
     arguments = [tmp_path / "photo.jpg", "The cup is shaped like this.", "-o", tmp_path / "plan.xml"]
@@ -45,10 +46,12 @@ def test_a_photograph_is_planned_with_the_real_models(tmp_path):
     assert form.box == pytest.approx((170, 18, 410, 305), abs=25)
 
 
+@pytest.mark.model
 def test_the_command_and_the_api_give_the_same_plan(run):
     assert run("drawing.png", TEXT).stdout == format_plan(Planner().plan("drawing.png", TEXT, objects="objects.json"))
 
 
+@pytest.mark.model
 def test_paths_are_relative_to_the_plan_and_the_explanation_is_a_picture(run, tmp_path):
     assert run("drawing.png", TEXT, "-o", "out/plan.xml", "--explain", "why.png").exit_code == 0
     assert forms(read_plan("out/plan.xml"))[0].picture == "../drawing.png"
@@ -87,6 +90,7 @@ def test_a_plan_is_not_saved_under_the_name_of_a_video_or_a_motion(run, name):
     assert "run bml-realize" in result.stderr
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("arguments", [["talk.md"], ["drawing.png", "talk.md"], ["--text", "talk.md"]])
 def test_the_name_of_a_script_is_not_taken_for_the_words(run, arguments):
     Path("talk.md").write_text(TEXT)
@@ -101,6 +105,7 @@ def test_the_api_names_the_valid_choices():
         Planner(viewpoint="speakers")
 
 
+@pytest.mark.model
 def test_a_stream_answers_each_line_as_it_comes_and_never_imports_torch(run):
     script = (
         "import sys, atexit, planner.cli; atexit.register(lambda: print('torch' in sys.modules)); planner.cli.main()"
@@ -120,6 +125,7 @@ def test_a_stream_answers_each_line_as_it_comes_and_never_imports_torch(run):
     assert (process.returncode, rest.strip()) == (0, b"False")
 
 
+@pytest.mark.model
 def test_a_batch_goes_on_past_bad_items_and_redoes_only_what_is_missing_or_changed(run, tmp_path):
     rows = ["picture,text,name", f"drawing.png,{TEXT},", "gone.png,Hello.,", "drawing.png,Well, well, hello,"]
     listing = tmp_path / "list.csv"
@@ -181,6 +187,7 @@ def test_a_batch_from_another_computer_is_taken_over(run, monkeypatch, tmp_path)
     assert [(name, "Goodbye" in text) for name, text in plans().items()] == [("a.xml", True)]
 
 
+@pytest.mark.model
 def test_a_moved_picture_is_planned_again_with_its_new_path(run):
     for place in ("drawing.png", "moved/drawing.png"):
         Path(place).parent.mkdir(exist_ok=True)
@@ -219,6 +226,7 @@ def test_lines_typed_before_ctrl_c_are_planned_even_while_the_models_load(run):
     assert len(read_plan("talk.xml").blocks) == 2
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     "content",
     [

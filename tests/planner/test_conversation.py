@@ -14,6 +14,7 @@ def objects(block):
     return [one.form.object for one in depictions(block)]
 
 
+@pytest.mark.model
 def test_what_an_interruption_left_unsaid_is_not_remembered(talk):
     conversation = talk()
     conversation.say("Look at the roof.")
@@ -24,6 +25,7 @@ def test_what_an_interruption_left_unsaid_is_not_remembered(talk):
     assert objects(conversation.say("The plate is round.")) == ["plate"]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(("words", "again"), [(3, ["plate"]), (4, [])])
 def test_a_gesture_counts_once_its_word_was_said(talk, words, again):
     conversation = talk()
@@ -37,6 +39,7 @@ def test_only_a_block_that_was_made_can_be_taken_back(talk):
         talk().take_back("b1")
 
 
+@pytest.mark.model
 def test_a_gesture_that_found_no_time_does_not_count_as_shown(talk):
     conversation = talk(waits=False)
     crowded = conversation.say("{shape: roof} A. {shape: star} B. {shape: left tower} C. The plate is round.")
@@ -44,6 +47,7 @@ def test_a_gesture_that_found_no_time_does_not_count_as_shown(talk):
     assert objects(conversation.say("The plate is round.")) == ["plate"]
 
 
+@pytest.mark.model
 def test_the_talk_outlasts_its_picture(talk, drawing):
     conversation = talk()
     conversation.show(None)
@@ -52,6 +56,7 @@ def test_the_talk_outlasts_its_picture(talk, drawing):
     assert objects(conversation.say("It is this big.")) == ["star"]
 
 
+@pytest.mark.model
 def test_conversations_on_threads_give_what_they_give_alone(drawing):
     planner = Planner(notify=lambda _: None)
 

@@ -248,6 +248,7 @@ def test_what_is_no_address_is_refused_at_once(url):
         ChatModel(url)
 
 
+@pytest.mark.model
 def test_the_inventory_keeps_what_is_concrete_confirmed_and_found(server):
     def reply(body):
         question = body["messages"][0]["content"][1]["text"]
@@ -259,6 +260,7 @@ def test_the_inventory_keeps_what_is_concrete_confirmed_and_found(server):
     assert SceneAnalyzer("compact", server.url).open(Picture.from_array(data.coffee())).inventory() == ["cup"]
 
 
+@pytest.mark.model
 def test_a_model_without_eyes_leaves_the_inventory_to_smolvlm(server):
     server.reply, notices = lambda _: (500, {"error": {"message": "image input is not supported"}}), []
     scene = SceneAnalyzer("compact", server.url, notify=notices.append).open(Picture.from_array(data.coffee()))

@@ -45,6 +45,7 @@ def run(*arguments, **options):
     return CliRunner().invoke(main, arguments, **options)
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("text", "words", "gestures"),
     [
@@ -68,6 +69,7 @@ def test_directions_are_not_spoken_and_overrule_the_reader(talk, text, words, ge
     assert not check_plan(plan)
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("direction", "lexeme", "thing"),
     [
@@ -92,6 +94,7 @@ def test_still_stops_beats_too_and_beats_alone_follow_no_other_direction(talk):
     assert made(talk(gestures="beats").say("{wave} Monks brewed beer.")) == []
 
 
+@pytest.mark.model
 def test_a_misspelt_direction_and_a_missing_thing_are_reported(talk):
     talk().say("{wavve} Hello. {point: dog} There.")
     assert ["did you mean {wave}" in talk.notices[0], '"dog" was not found' in talk.notices[1]] == [True, True]
@@ -119,6 +122,7 @@ def test_every_lexeme_is_a_direction_and_is_given_the_hands_and_time_that_it_tak
     assert {name for name, emblem in EMBLEMS.items() if emblem.element == "faceLexeme"} <= set(FACE_LEXEMES)
 
 
+@pytest.mark.model
 def test_without_a_picture_the_words_alone_are_shown(folder):
     result = run("--text", "Hello! Jupiter is huge. Its moon is this big.", "--explain", "why.png")
     assert made(parse_plan(result.stdout).blocks[0]) == [("WAVE", "hello"), ("SIZE", "huge")]
@@ -193,6 +197,7 @@ def test_a_strangers_text_opens_no_file_where_images_are_off(folder):
         conversation.say("![](talk/drawing.png)")
 
 
+@pytest.mark.model
 def test_without_waits_the_speech_is_one_piece_in_every_condition(talk):
     text = "The roof is shaped like this, the star like this, and the plate is here."
 

@@ -17,6 +17,7 @@ def write(path, samples, rate):
     return path
 
 
+@pytest.mark.model
 def test_a_recording_is_transcribed_and_planned_as_its_text_would_be(drawing, tmp_path):
     said = Speaker().say("The roof is shaped like this.")
     audio = write(tmp_path / "1.wav", np.concatenate([np.zeros(3 * said.rate), 0.05 * said.samples]), said.rate)
@@ -27,6 +28,7 @@ def test_a_recording_is_transcribed_and_planned_as_its_text_would_be(drawing, tm
     assert [one.form.object for one in others if getattr(one, "form", None)] == ["roof"]
 
 
+@pytest.mark.model
 def test_silence_is_refused_and_not_given_words(drawing, tmp_path):
     with pytest.raises(InputError, match="no speech was heard"):
         Planner().plan(drawing.picture, audio=write(tmp_path / "quiet.wav", np.zeros(32000), 16000))

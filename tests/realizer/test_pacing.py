@@ -10,6 +10,7 @@ SPEECH = '<speech id="s"><text><sync id="a"/>Look at the <sync id="m"/>roof.</te
 CONDITIONS = ("", '<gesture id="g" lexeme="BEAT" stroke="s:a"/>', '<gesture id="g" lexeme="TRACE" strokeStart="s:a"/>')
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("fps", [30, 25])
 def test_conditions_have_the_same_sound_and_length(bml, fps):
     realizer = Realizer(speech_at=1.01, length=5, fps=fps)
@@ -23,6 +24,7 @@ def test_conditions_have_the_same_sound_and_length(bml, fps):
     assert not np.allclose(performances[0].clip.poses, performances[2].clip.poses, atol=0.5)
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("option", ["speech_at", "length"])
 def test_a_gesture_that_does_not_fit_is_an_error_that_names_a_value_that_does(bml, option):
     plan = bml(SPEECH + CONDITIONS[2])

@@ -42,6 +42,7 @@ def test_a_conversation_goes_on_from_its_last_pose_and_keeps_its_shifts(realizer
     assert second.clip.poses[-1, JOINT["head"], 1] > 0.2 > 0.07 > third.clip.poses[-1, JOINT["head"], 1]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("lexeme", ["WAVE", "WELCOME", "CLAP", "THINK", "TRACE", "BEAT"])
 def test_a_cut_at_any_frame_keeps_the_velocity_and_ends_at_rest(realizer, bml, lexeme):
     player = realizer.conversation()
@@ -60,6 +61,7 @@ def test_a_cut_at_any_frame_keeps_the_velocity_and_ends_at_rest(realizer, bml, l
         assert (rest.cut.number, rest.cut.seconds) == (played.number, frame / 30)
 
 
+@pytest.mark.model
 def test_a_cut_closes_the_mouth_and_the_lips_work_afterwards(realizer, bml):
     player = realizer.conversation()
     first = player.realize(bml(HELLO))
@@ -93,6 +95,7 @@ def test_with_a_clock_replace_cuts_into_what_is_playing(realizer, bml):
     assert player.realize(bml(bml.block('<wait id="w"/>', 'id="d" composition="REPLACE"'))).cut is None
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("fps", [30, 25])
 def test_sentences_follow_with_a_pause_and_a_drawing_flows_on(bml, fps):
     realizer = Realizer(fps=fps)
@@ -112,6 +115,7 @@ def test_sentences_follow_with_a_pause_and_a_drawing_flows_on(bml, fps):
     assert moved[-1, WRISTS] == pytest.approx(moved[0, WRISTS], abs=0.08)
 
 
+@pytest.mark.model
 def test_a_sentence_waits_for_a_hand_that_is_still_drawing(realizer, bml):
     player = realizer.conversation()
     plan = bml(ROOF + '<gesture id="g" lexeme="TRACE" mode="RIGHT_HAND" strokeStart="s:m"/>')
@@ -121,6 +125,7 @@ def test_a_sentence_waits_for_a_hand_that_is_still_drawing(realizer, bml):
     assert not second.problems
 
 
+@pytest.mark.model
 def test_the_idle_clip_loops_and_can_be_left_at_any_time(realizer, bml):
     player = realizer.conversation()
     first = player.realize(bml('<postureShift id="p"><pose part="ARMS" lexeme="ARMS_CROSSED"/></postureShift>'))
@@ -134,6 +139,7 @@ def test_the_idle_clip_loops_and_can_be_left_at_any_time(realizer, bml):
         player.idle(0)
 
 
+@pytest.mark.model
 def test_players_in_several_threads_do_not_disturb_each_other(realizer, bml):
     def talk(lexeme):
         player = realizer.conversation()

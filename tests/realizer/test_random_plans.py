@@ -11,6 +11,8 @@ from realizer.body.rotations import compose
 from schemas import Block, Constraint, Form, Hand, Mark, Plan, Stroke, SyncRef, plan
 from schemas.form import HAND_SHAPES, SIDES
 
+pytestmark = pytest.mark.model
+
 SPEECH = plan.Speech(id="s", text="One, two and three.", marks=(Mark("a", 0), Mark("b", 5), Mark("c", 19)))
 
 

@@ -5,6 +5,7 @@ from realizer import Realizer, check_plan
 from schemas import InputError
 
 
+@pytest.mark.model
 def test_every_example_plays_without_a_warning_and_the_same_each_time(examples):
     realizer = Realizer()
     for path in examples:
@@ -29,6 +30,7 @@ def test_a_plan_past_an_hour_is_refused_at_once(bml):
         Realizer().realize(bml('<wait id="a" duration="3000"/><wait id="c" start="a:end" duration="3000"/>'))
 
 
+@pytest.mark.model
 def test_check_and_realize_give_the_same_messages(bml):
     lines = [
         '<speech id="s"><text>One <sync id="a"/>two three <sync id="z"/>four.</text></speech>',

@@ -7,6 +7,8 @@ import pytest
 from schemas import Gaze, Gesture, Pointing
 from schemas.pace import natural_phases
 
+pytestmark = pytest.mark.model
+
 
 def depictions(block):
     return [one for one in block.behaviors if isinstance(one, Gesture | Pointing) and one.form]

@@ -9,6 +9,8 @@ from realizer.check import check_plan
 from realizer.lexicon import Lexicon
 from schemas import Gesture, Head, Pointing
 
+pytestmark = pytest.mark.model
+
 LEXICON = Lexicon.from_files()
 
 

@@ -21,6 +21,8 @@ from realizer.speech.speaker import Speaker
 from schemas import Plan, Speech, format_plan, parse_plan
 from schemas.sync import GESTURE_POINTS
 
+pytestmark = pytest.mark.model
+
 THINGS = ["the roof", "the star", "the plate", "the left tower", "the red cup", "the gizmo", "it"]
 CLAIMS = ["looks like this", "is here", "is this big", "is round", "is tiny", "is on the left", "is very old"]
 

@@ -15,6 +15,8 @@ from schemas import Speech
 from tests.planner.gestures.test_choice import depictions, points
 from tests.planner.masks import box, oval, thing_of
 
+pytestmark = pytest.mark.model
+
 GRID = [thing_of(oval(60 + 70 * column, 60 + 70 * row, 20)) for row in range(4) for column in range(6)]
 POLE = box(240, 50, 260, 450)
 

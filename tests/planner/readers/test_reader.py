@@ -12,6 +12,8 @@ from planner.readers import BuiltinReader, Context
 from planner.readers.tagger.tagger import word_spans
 from planner.readers.tags import TAGS, TaggedWord
 
+pytestmark = pytest.mark.model
+
 
 def summary(text, context=None):
     def written(cue):

@@ -1,8 +1,11 @@
 """Which things stand in front of a thing."""
 
 import numpy as np
+import pytest
 
 from planner.scene import Annotation, Picture, SceneAnalyzer
+
+pytestmark = pytest.mark.model
 
 
 def block(x0, y0, x1, y1):

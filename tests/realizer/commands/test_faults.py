@@ -22,10 +22,10 @@ def start(bml, cache, tmp_path, tmp_path_factory):
     plan = tmp_path_factory.mktemp("plan") / "plan.xml"
     plan.write_text(bml.block('<gesture id="g" lexeme="STOP"/><faceLexeme id="f" lexeme="SMILE"/>'))
 
-    def start(*arguments, cache=cache, **options):
+    def start(*arguments, cache=cache):
         environment = os.environ | {"IMAGGEN_BML_CACHE": str(cache)}
         command = [COMMAND, plan, "--size", "160x90", *arguments]
-        return subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True, **options)
+        return subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True)
 
     return start
 
@@ -51,7 +51,8 @@ def test_a_cache_that_cannot_be_made_is_done_without(start, examples, tmp_path):
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.npz"])
 def test_no_room_for_a_file_gives_one_line_and_leaves_nothing(start, tmp_path, name):
-    run = start("-o", name, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
+    run = start("-o", name)
+    resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (5000, 5000))
     assert (run.communicate()[1], run.returncode) == (f"{name}: File too large\n", 2)
     assert not list(tmp_path.iterdir())
 

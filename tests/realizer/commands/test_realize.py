@@ -58,6 +58,7 @@ def test_unusable_input_gives_one_line_and_no_output(plan, body, arguments, mess
     assert message in result.stderr
 
 
+@pytest.mark.model
 def test_a_recording_named_like_the_plan_is_kept(plan):
     speech = '<speech id="s"><text>Good morning.</text>{}</speech>'
     run(plan(speech.format("")), "-o", "plan.wav")
@@ -100,11 +101,13 @@ def test_a_made_up_name_replaces_only_an_untouched_output(plan):
     assert kept == [b"my recording", b"my edit", b"my edit"]
 
 
+@pytest.mark.model
 def test_a_second_live_take_keeps_the_first(plan, bml):
     answers = [run("-", "-o", "live/", stdin=bml.block(WAVE)).stdout for _ in range(2)]
     assert answers == ["live/b.npz\tlive/b.wav\n", "live/b.2.npz\tlive/b.2.wav\n"]
 
 
+@pytest.mark.model
 def test_a_live_replace_block_cuts_in_and_says_where(plan, bml):
     stream = bml.block(WAVE + '<wait id="w" duration="60"/>') + bml.block(WAVE, 'id="c" composition="REPLACE"')
     notice = run("-", "-o", "live/", stdin=stream).stderr
@@ -135,6 +138,7 @@ def test_a_batch_is_redone_when_its_voice_is_edited(plan):
     assert sizes[1] > 1.1 * sizes[0]
 
 
+@pytest.mark.model
 def test_a_live_stream_answers_each_line_before_the_next_and_survives_a_bad_one(plan, bml):
     command = [Path(sys.executable).with_name("bml-realize"), "-", "-o", "live"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -166,6 +170,7 @@ def test_check_lists_every_fault_of_every_plan(plan, bml):
     assert [run(name, command=check).exit_code for name in ("good.xml", "missing.xml")] == [0, 2]
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(
     ("command", "arguments", "unwanted"),
     [

@@ -8,6 +8,8 @@ from schemas import parse_plan
 from schemas.form import HAND_SHAPES
 from schemas.names import BML_NAMESPACE
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def bundle(talk):

@@ -31,6 +31,7 @@ def test_a_plan_without_speech_is_exported_in_seconds_with_steps_and_losses(plan
     assert etree.parse(document).xpath("//@strokeStart | //@stroke_start") == ["1.5"]
 
 
+@pytest.mark.model
 def test_every_example_is_exported_the_same_way_twice_and_loses_no_gesture(realizer, examples):
     for path in examples:
         performance = realizer.realize(path)

@@ -12,6 +12,8 @@ from realizer.export.greta_character import Character
 from schemas import InputError
 from schemas.form import HAND_SHAPES
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def bundle(talk):

@@ -11,6 +11,8 @@ from bml_support.audio import write_wav
 from realizer.export import export, holds
 from schemas import Block, FacePart, Plan, Speech, parse_plan
 
+pytestmark = pytest.mark.model
+
 BODY = """
     <speech id="s" start="0"><text>Look there, <break time="0.5s"/> please.</text></speech>
     <gazeShift id="shift" target="LEFT" start="1" end="1.5"/>

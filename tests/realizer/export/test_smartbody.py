@@ -8,6 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from realizer.export import export
 
+pytestmark = pytest.mark.model
+
 CLIPS = {"beat": "b:beat", "g_1": "b:g-1", "point": "b:point", "g_1_2": "c:g-1", "wave": "c:wave"}
 
 

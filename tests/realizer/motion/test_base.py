@@ -57,6 +57,7 @@ def test_a_drawing_goes_along_with_a_clip_that_walks(saved, bml):
     assert not Realizer(base=saved(data)).realize(plan).problems
 
 
+@pytest.mark.model
 def test_the_idle_blend_the_voice_gate_and_the_plans_beats(saved, bml):
     speech = '<speech id="s" start="2"><text>Good <sync id="m"/>morning to you.</text></speech>'
     plan = bml(speech + '<gesture id="g" lexeme="BEAT" strokeStart="s:m"/><wait id="w" duration="7.5"/>')

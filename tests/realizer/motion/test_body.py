@@ -57,6 +57,7 @@ def test_sitting_lowers_the_pelvis_and_leaves_the_feet_on_the_floor(realizer, bm
     assert np.ptp(heights[:, [JOINT["left_ankle"], JOINT["right_ankle"]]].min(axis=1)) < 1e-6
 
 
+@pytest.mark.model
 def test_jaw_sound_and_marks_share_one_clock(realizer, bml):
     speech = '<speech id="s"><text><sync id="m"/>Bananas are marvellous.</text></speech>'
     performance = realizer.realize(bml(speech + '<gesture id="g" lexeme="WAVE" strokeStart="s:m"/>'))

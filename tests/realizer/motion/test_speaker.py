@@ -7,6 +7,8 @@ from realizer import Realizer
 from realizer.body.skeleton import JOINT
 from schemas import InputError
 
+pytestmark = pytest.mark.model
+
 TEXT = (
     'The <sync id="a"/>harbour was once the busiest place in the country. Then the <sync id="b"/>railway arrived, '
     'and nearly everything changed. Can you <sync id="c"/>imagine the silence?'
