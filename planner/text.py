@@ -18,8 +18,8 @@ from schemas.limits import MAX_TEXT_CHARACTERS
 _MAX_SCRIPT_BYTES = 1_000_000
 _LIKENESS = 0.75
 """A word in braces that is this like a direction's name may be a slip."""
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")
-"""Characters that XML forbids, or that nobody can see."""
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff]")
+"""A terminal's colour codes, and characters that XML forbids or that nobody can see."""
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//|\\\\")
 """The start of a URL or a network path. A Windows drive has one letter."""
 _CLOSING = re.compile(r"[.,;:!?…)\]]")

@@ -86,6 +86,7 @@ def test_what_is_asserted_or_withheld_is_still_shown(talk, text, expected):
     ("decorated", "plain"),
     [
         ("The cup is this big 😊", "The cup is this big"),
+        ("\x1b[1;32mThe cup is this big.\x1b[0m", "The cup is this big."),
         ("The cup is *this* big.", "The cup is this big."),
         ("The cup is this big :)", "The cup is this big"),
         ("# The **cup** is _this_ <b>big</b>!", "The cup is this big!"),
