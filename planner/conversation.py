@@ -220,7 +220,9 @@ class Conversation:
             scene = said.scene
             later = [one.sentence for one in log[number:] if one.scene is scene]
             grounder = Grounder(scene, manner.viewpoint, earlier.meant(scene), said.sentence, later) if scene else None
-            chooser = (SparingChooser if sparing else PaperChooser)(said, list(earlier), grounder, manner, self._notify)
+            chooser = (SparingChooser if sparing else PaperChooser)(
+                said, list(earlier), grounder, manner, self._notify, following=later[0].ideas if later else ()
+            )
             intents = chooser.choose(described_later)
             if scene and (screen := self._screen(scene)):
                 intents = at_screen(chooser, intents, screen)

@@ -25,11 +25,14 @@ class Chooser(ABC):
         grounder: Grounder | None,
         manner: Manner,
         notify: Callable[[str], None],
+        following: Sequence[Idea] = (),
     ) -> None:
-        """There is no `grounder` without a picture."""
+        """There is no `grounder` without a picture. `following` are the next sentence's ideas, if it is known."""
+        self.following = following
         self.said, self.sentence, self.earlier = said, said.sentence, earlier
         self.grounder, self.manner, self.notify = grounder, manner, notify
-        self.ideas = [idea.seen_by(manner.viewpoint) for idea in said.sentence.ideas if not self._is_shared(idea)]
+        own = (idea for idea in said.sentence.ideas if not self._is_shared(idea) and not self._is_only_announced(idea))
+        self.ideas = [idea.seen_by(manner.viewpoint) for idea in own]
 
     @abstractmethod
     def choose(self, described_later: Collection[Phrase]) -> list[Intent]:
@@ -83,6 +86,8 @@ class Chooser(ABC):
         elif self.grounder is None:
             if not shown and idea.told is Told.WITHHELD:
                 self.notify(f'there is no picture, so the {idea.kind} of "{name}" cannot be shown')
+        elif shown and phrase.abstract:  # "The front is rounded, like this" needs nothing from the picture.
+            return
         elif idea.told is not Told.STATED or self._is_notable_miss(idea, phrase, self.grounder):
             absent = f'"{name}" was not found in the picture, so nothing from the picture is shown for it'
             self.notify(self.grounder.doubt(phrase) or absent)
@@ -99,6 +104,17 @@ class Chooser(ABC):
         """The first of a list speaks for how all are arranged."""
         alike = (one.subject for one in self.said.sentence.ideas if one.subject and one.kind == idea.kind)
         return KINDS[idea.kind].collective and any(idea.subject in first.partners for first in alike)
+
+    def _is_only_announced(self, idea: Idea) -> bool:
+        """In "I'll draw the sign: it's like this", the one drawing falls on "like this"."""
+        if idea.told is not Told.NAMED or idea.subject is None or idea.start == idea.end:
+            return False
+        alike = (
+            one for one in (*self.sentence.ideas, *self.following) if (one.kind, one.axis) == (idea.kind, idea.axis)
+        )
+        return any(
+            one.told is Told.WITHHELD and one.subject and one.subject.antecedent is idea.subject for one in alike
+        )
 
     def _is_shown_as_named(self, idea: Idea, phrase: Phrase) -> bool:
         """In "the cup and the plate are here", only the last of the list waits for "here"."""

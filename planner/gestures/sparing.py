@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from planner.gestures.choice import Chooser
 from planner.gestures.intent import Intent, Need
-from planner.ideas import POSITION, PRESENT, Idea, Phrase, Told
+from planner.ideas import PATH, POSITION, PRESENT, Idea, Phrase, Told
 from planner.kinds import KINDS
 
 _LEAST_STRENGTHS = (0.5, 0.6, 0.85)
@@ -25,7 +25,8 @@ class SparingChooser(Chooser):
         stated.sort(key=lambda idea: -idea.strength * KINDS[idea.kind].priority)
         for idea in (*stated, *filter(self._points_nowhere, self.ideas)):
             alike = sum(intent.kind.conversational == KINDS[idea.kind].conversational for intent in chosen)
-            if alike < room and len(chosen) < len(_LEAST_STRENGTHS) and idea.strength >= _LEAST_STRENGTHS[len(chosen)]:
+            fits = alike < room or self._goes_on(idea, chosen)
+            if fits and len(chosen) < len(_LEAST_STRENGTHS) and idea.strength >= _LEAST_STRENGTHS[len(chosen)]:
                 chosen += self._stated(idea, chosen)
         if not chosen:
             chosen += self._topic(described_later)
@@ -48,11 +49,29 @@ class SparingChooser(Chooser):
         return is_spoken and not self.grounder and (idea.kind, idea.told, idea.value) == (POSITION, Told.WITHHELD, None)
 
     def _stated(self, idea: Idea, chosen: list[Intent]) -> list[Intent]:
-        if any(_covers(intent, idea) for intent in chosen) or self._is_repeat(idea):
+        if any(_covers(intent, idea) for intent in chosen) or self._is_repeat(idea) or self._is_placed_next(idea):
             return []
         need = Need.OPTIONAL if chosen else Need.STATED
         intent = self.intent(idea, replace(self.manner, quick=True), need)
         return [replace(intent, holds_speech=not chosen)] if intent else []
+
+    def _goes_on(self, idea: Idea, chosen: list[Intent]) -> bool:
+        """ "It drops and then climbs" and "here's the cup, and here's the plate" are not cut off halfway."""
+        if idea.kind not in (PATH, PRESENT) or idea.strength < _LEAST_STRENGTHS[-1]:
+            return False
+        for other in (intent.idea for intent in chosen if intent.idea.kind == idea.kind):
+            between = self.sentence.text[min(idea.end, other.end) : max(idea.start, other.start)].split()
+            if "then" in between or (idea.kind == PRESENT and "and" in between and self.things(idea)):
+                return True
+        return False
+
+    def _is_placed_next(self, idea: Idea) -> bool:
+        """In "Can you see the train? It's over here", the one pointing falls on "here"."""
+        if idea.kind != PRESENT or idea.subject is None or idea.start == idea.end or not self.things(idea):
+            return False
+        thing = idea.subject.antecedent or idea.subject
+        places = (one for one in self.following if one.kind == POSITION and one.strength >= _LEAST_STRENGTHS[0])
+        return any(one.subject and one.subject.antecedent is thing for one in places)
 
     def _topic(self, described_later: Collection[Phrase]) -> list[Intent]:
         """A new topic is presented, and one that comes back is pointed to where it was. Otherwise it gets a beat."""

@@ -8,13 +8,16 @@ from planner import forms
 from planner.forms import Depiction, Manner
 from planner.forms.dimensions import dimension
 from planner.forms.sizes import TALLEST, WIDEST
-from planner.ideas import POSITION, PRESENT, SIZE, Idea, Told
+from planner.forms.techniques import HELD_SPAN
+from planner.ideas import POSITION, PRESENT, SHAPE, SIZE, Idea, Told
 from planner.kinds.kind import Depict, Kind, Referents, labelled
 from planner.scene import Thing
 
 _GAP_AXES = {"deep": "tall", "layer": "tall", "far": "long", "thick": "wide"}
 """The axis along which a plain gap between the palms shows each of these."""
 _HUGE_CENTIMETRES = 500
+_SMALLEST_DRAWING = HELD_SPAN + 1
+"""Centimetres. Anything smaller may be held between the palms, which shows no outline."""
 
 
 def _depict(idea: Idea, found: Referents) -> Depict | None:
@@ -37,7 +40,12 @@ def _carry(size: Idea, carrier: Idea, things: Sequence[Thing], manner: Manner) -
     """The "small" of "the small window looks like this" only says which one."""
     if size.value is None or (size.attributive and carrier.told is not Told.STATED):
         return manner
-    return replace(manner, size=min(_centimetres(size.value), WIDEST))
+    centimetres = min(_centimetres(size.value), WIDEST)
+    if carrier.kind == SHAPE and carrier.told is not Told.STATED and isinstance(size.value, str):
+        if size.axis and centimetres <= HELD_SPAN:  # A shallow bowl need not be a small one.
+            return manner
+        centimetres = max(centimetres, _SMALLEST_DRAWING)
+    return replace(manner, size=centimetres)
 
 
 def _centimetres(value: str | float) -> float:

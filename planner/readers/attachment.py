@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.ideas import COUNT, EMBLEM, INSIDE, PATH, POSITION, PRESENT, RELATION, Idea, Told
+from planner.ideas import COUNT, EMBLEM, INSIDE, PATH, POSITION, PRESENT, RELATION, SHAPE, SIZE, Idea, Told
 from planner.readers.deixis import FAINT
 from planner.readers.mentions import OF, Lookup, Mention, Reference
 from planner.readers.requests import is_all_that_is_asked, is_denied
@@ -72,6 +72,8 @@ class Attacher:
                 continue
             if idea.kind is None and not _is_visual(words, owner):
                 continue
+            if idea.kind in (None, SHAPE, SIZE) and not any(one.kind == SHAPE and one.value for one in ideas):
+                owner = _seen_from(owner, lookup)
             if landmark := lookup.of(idea.landmark):
                 self._host[landmark], landmark.phrase.background = owner, True
             attributive &= idea.told is Told.STATED and not is_all_that_is_asked(idea, words, owner)
@@ -107,6 +109,8 @@ class Attacher:
         if transitive and (direct := lookup.starting_at(idea.end + 1)):  # "I arranged the books"
             return _Owner(lookup.owned(direct))
         before = lookup.before(first)
+        if before and before.phrase is idea.landmark:  # "to the dog's right"
+            return _Owner(lookup.subject(words.root) or lookup.after(words[-1]))
         if before is None or self._is_fronted(idea, words, before):
             return self._ahead(idea, words)
         gap = lookup.between(before.phrase.end, idea.start)
@@ -200,12 +204,33 @@ def _is_visual(like_this: "Span", owner: Mention) -> bool:
     return verb.lemma_ in _PRESENTING if verb.i < owner.span.start else verb.lemma_ not in _UNSEEN
 
 
+def _seen_from(side: Mention, lookup: Lookup) -> Mention:
+    """The train, for "the front of the train": no detector finds a side. Any other mention is itself."""
+    is_side = side.reference is Reference.ABSTRACT and side.head.lower_ in ("front", "back", "side")
+    of = OF.match(lookup.text, side.phrase.end) if is_side else None
+    return (lookup.starting_at(of.end()) if of else None) or side
+
+
+def _side_owner(idea: Idea, lookup: Lookup) -> Mention | None:
+    """The dog of "to the dog's right" and of "on its left", but not of "the dog's left ear"."""
+    if idea.kind != POSITION or idea.value not in ("left", "right"):
+        return None
+    side = words_of(idea, lookup.doc)[0]
+    owner = lookup.before(side)
+    if owner is None or lookup.containing(side) or side.dep_ != "pobj":
+        return None
+    gap = lookup.between(owner.phrase.end, idea.start)
+    return owner if gap == "'s " or (gap == " " and owner.head.tag_ == "PRP$") else None
+
+
 def _with_landmarks(ideas: list[Idea], lookup: Lookup) -> list[Idea]:
     """Complete "to the left of", and add "above the door" and the like."""
     found = []
     for idea in ideas:
         of = OF.match(lookup.text, idea.end) if idea.kind == POSITION and idea.told is Told.STATED else None
-        if not of or " by " in of[0]:
+        if owner := _side_owner(idea, lookup):
+            found.append(replace(idea, landmark=owner.phrase))
+        elif not of or " by " in of[0]:
             found.append(idea)
         elif (landmark := lookup.starting_at(of.end())) and landmark.reference is not Reference.ABSTRACT:
             found.append(replace(idea, landmark=landmark.phrase))
@@ -225,7 +250,8 @@ def _placing(landmark: Mention, lookup: Lookup) -> Idea | None:
     if landmark.reference is Reference.ABSTRACT or landmark.head.tag_ == "PRP$":
         return None
     end = landmark.phrase.start
-    if _LOOKED_AT.search(lookup.between(end - 32, end)):
+    is_choice = lookup.between(0, end) in ("of ", "out of ")  # "Of the three birds, the left one"
+    if is_choice or _LOOKED_AT.search(lookup.between(end - 32, end)):
         return None
     for value, pattern in _PREPOSITIONS.items():
         if match := pattern.search(lookup.between(end - 16, end)):

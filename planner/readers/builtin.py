@@ -13,7 +13,7 @@ from planner.readers.discourse import resolve
 from planner.readers.exclamations import checked
 from planner.readers.foreign import foreign
 from planner.readers.mentions import Lookup, Mention, Reference, as_mention, find_mentions
-from planner.readers.merging import merged
+from planner.readers.merging import join_legs, merged
 from planner.readers.reader import Context
 from planner.readers.requests import is_plain_mention, is_topic, requested
 from planner.readers.selection import selection_of
@@ -62,18 +62,21 @@ class BuiltinReader:
         lookup = Lookup(doc, find_mentions(doc, ideas, labels) or _unspoken(doc, ideas))
         loose = Attacher(lookup, tagged).attach(ideas)
         visible, referents = resolve(lookup.mentions, earlier)
+        join_legs([mention.phrase for mention in lookup.mentions])
         for mention in lookup.mentions:
             phrase = mention.phrase
             phrase.ideas = [replace(idea, subject=phrase) for idea in merged(phrase, doc)]
             phrase.selection = selection_of(mention, lookup, labels)
-        asked = [*(idea for mention in lookup.mentions for idea in requested(mention)), *loose]
+        asked = [*(idea for mention in lookup.mentions for idea in requested(mention, ideas)), *loose]
+        # "The cat purrs like this" draws attention to the purr, and not to the cat.
+        topics = [] if any(idea.kind is None for idea in ideas) else filter(is_topic, visible)
         return Sentence(
             text=text,
             start=start,
             ideas=tuple(sorted(asked, key=lambda idea: idea.anchor)),
             phrases=tuple(mention.phrase for mention in lookup.mentions),
             mentions=tuple(mention.phrase for mention in visible if is_plain_mention(mention.phrase)),
-            topic=next((mention.phrase for mention in visible if is_topic(mention)), None),
+            topic=next((mention.phrase for mention in topics), None),
             referents=tuple(referents),
             stresses=stresses(doc, earlier),
             clauses=_clauses(doc),

@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from planner.ideas import ARRANGEMENT, POSITION, SHAPE, SIZE, Idea, Told
+from planner.ideas import ARRANGEMENT, POSITION, PRESENT, SHAPE, SIZE, Idea, Told
+from planner.language.nouns import is_concrete, singular
 from planner.readers.syntax import verb_before, words_of
 from planner.readers.vocabulary import AXES, PLACES, word_set
 
@@ -21,6 +22,9 @@ Entries = Iterator[tuple[str, Idea]]
 FAINT = 0.2
 """The strength of words that bring a property up without making it the point."""
 
+_ANNOUNCED = 0.9
+"""The strength of "notice" before a thing, however unsure the tagger is."""
+_SHOWING_VERBS = word_set("draw sketch trace notice observe")
 _COMPARATIVES = {None: "bigger|larger|smaller", "tall": "taller|higher", "wide": "wider|thicker", "long": "longer"}
 _THIS_SORT = "(?:this|such an?|the following) (?:(?:kind|sort) of )?"
 _OUTLINE = "(?:shape|form|outline|silhouette|contour|profile)"
@@ -66,7 +70,7 @@ def _patterns() -> list[tuple[re.Pattern[str], Idea]]:
     """Of matches of equal length, the earlier one wins."""
     return [
         (re.compile(rf"(?<![\w'-])(?:{words.replace('@', '()')})(?!\w|-\w)", re.IGNORECASE), idea)
-        for words, idea in (*_withheld(), *_named(), *_places())
+        for words, idea in (*_withheld(), *_named(), *_announced(), *_places())
     ]
 
 
@@ -82,6 +86,7 @@ def _withheld() -> Entries:
         yield f"(?:no|not much|hardly|barely) (?:{_COMPARATIVES[axis]}) than @this", size
     yield f"{_THIS_SORT}{_PATTERN}|this (?:far apart|close together)", Idea(ARRANGEMENT, told)
     yield f"{_THIS_SORT}(?:{_OUTLINE}|curve|angle)", Idea(SHAPE, told)
+    yield "(?:(?<=the one )|(?<=the ones ))(?:over|right|up|down|back) @(?:here|there)", Idea(POSITION, told)
     yield "(?:(?:over|right|up|down|back|in|out) )?@(?:here|there)", Idea(POSITION, told, strength=0)
     yield f"(?:in|on|at|to) @(?:this|that) {_SPOT}|over @this way", Idea(POSITION, told)
 
@@ -101,6 +106,13 @@ def _named() -> Entries:
     yield f"{_OUTLINE}s?", Idea(SHAPE, told, strength=FAINT)
     yield "where|(?:position|location)(?= of )", Idea(POSITION, told)
     yield "position|location|located|situated", Idea(POSITION, told, strength=FAINT)
+
+
+def _announced() -> Entries:
+    """Verbs with which the speaker says outright that a thing is being shown."""
+    openings = "|".join(f"(?<={words} )" for words in ("let me", "let's", "I'll", "I will", "I'm going to"))
+    yield f"(?:{openings})(?:draw|sketch|trace)", Idea(SHAPE, Told.NAMED)
+    yield "(?:^|(?<=^now )|(?<=please )|(?<=, ))(?:notice|observe)", Idea(PRESENT, Told.STATED, strength=_ANNOUNCED)
 
 
 def _places() -> Entries:
@@ -132,6 +144,9 @@ def _is_meant(idea: Idea, span: "Span") -> bool:
         return _noun_follows(last) and first.i > 0 and _opens_phrase(first.nbor(-1))
     if span.text.lower().startswith("like that"):  # "things like that"
         return first.i > 0 and first.nbor(-1).pos_ == "VERB"
+    if span.text.lower() in _SHOWING_VERBS:  # not "draw a conclusion" or "notice the difference"
+        objects = (child.lower_ for child in first.rights if child.dep_ == "dobj")
+        return any(word == "it" or is_concrete(singular(word)) for word in objects)
     if span.text.lower() in ("form", "forms"):
         return last.pos_ == "NOUN"
     if span.text.lower() == "where":  # "this is where", but not "the hall where"

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.ideas import ARRANGEMENT, COUNT, EMBLEM, PATH, POSITION, RELATION, SHAPE, SIZE, TAPER, Idea, Told
+from planner.ideas import ARRANGEMENT, COUNT, EMBLEM, PATH, POSITION, PRESENT, RELATION, SHAPE, SIZE, TAPER, Idea, Told
 from planner.language.nouns import singular
 from planner.readers.deixis import find_fixed, frame_of
 from planner.readers.lengths import lengths, number
-from planner.readers.syntax import subject_of, words_of
+from planner.readers.syntax import is_finite, subject_of, words_of
 from planner.readers.tags import TAGS, TaggedWord
 from planner.readers.vocabulary import ENDS, by_word, word_set
 
@@ -62,6 +62,10 @@ _UPRIGHT = word_set("neck leg stem stalk trunk pole mast chimney spire ladder cu
 """Their length is a height."""
 _LOW_ENDS = word_set("base bottom foot feet hem ankle cuff roots down downward downwards")
 _INTENSIFIERS = word_set("very really so extremely incredibly")
+_NO_PLACE = re.compile(r"^from here,|\bt?here (?:you|we) (?:go|are)\b(?! \w)", re.IGNORECASE)
+"""Wordings whose "here" or "there" points at nothing."""
+_TWICE = re.compile(r"(\w+) (?:by|to) \1\b", re.IGNORECASE)
+"""As in "side by side" and "end to end"."""
 _MEASURE_GAP = 16
 """The most letters between a word of size and its measure, as in "a height of nearly 60 m"."""
 _HANDY_CENTIMETRES = 50
@@ -75,6 +79,8 @@ def find_ideas(doc: "Doc", tagged: Sequence[TaggedWord]) -> list[Idea]:
     """Those of the fixed wordings and of the tagged words, in the order of the text. They have no subjects yet."""
     fixed, ideas = find_fixed(doc), []
     for word in tagged:
+        if word.tag == "here" and any(word.start in range(*one.span()) for one in _NO_PLACE.finditer(doc.text)):
+            continue
         kind, value, _, axis = TAGS[word.tag]
         idea = Idea(kind, Told.STATED, value, axis, word.start, word.end, word.start, strength=word.certainty)
         wording = next((one for one in fixed if one.start < word.end and word.start < one.end), None)
@@ -93,7 +99,7 @@ def find_ideas(doc: "Doc", tagged: Sequence[TaggedWord]) -> list[Idea]:
 
 def _says_no_more(word: TaggedWord, wording: Idea, doc: "Doc") -> bool:
     """The tag only confirms the wording: "on the left", "the shape of", "how big"."""
-    return wording.kind == POSITION or word.tag == "outline" or words_of(wording, doc)[0].lower_ == "how"
+    return wording.kind in (POSITION, PRESENT) or word.tag == "outline" or words_of(wording, doc)[0].lower_ == "how"
 
 
 def _size(idea: Idea, tag: str, words: "Span") -> Idea:
@@ -111,6 +117,9 @@ def _size(idea: Idea, tag: str, words: "Span") -> Idea:
         )
     for measure in lengths(doc.text):
         if max(measure.start - idea.end, idea.start - measure.end) > _MEASURE_GAP:
+            continue
+        between = (word for word in doc[words.end :] if word.idx < measure.start)
+        if words.root.dep_ == "amod" and any(map(is_finite, between)):  # "The largest boat is 30 m long."
             continue
         if tag in ("low", "narrow", "short", "thin", "small", "tiny") and measure.centimetres > _HANDY_CENTIMETRES:
             continue
@@ -133,6 +142,9 @@ def _shape(idea: Idea, tag: str, words: "Span") -> Idea:
 
 
 def _arrangement(idea: Idea, tag: str, words: "Span") -> Idea:
+    for twice in _TWICE.finditer(words.doc.text):
+        if twice.start() <= idea.start < twice.end():
+            idea = replace(idea, start=twice.start(), end=twice.end())
     value = _looked_up(_NAMED_ARRANGEMENTS, words) if tag != "row" else None
     if value == "pile" and {"high", "top"} & {word.lower_ for word in words.doc[words.end : words.end + 3]}:
         value = "stack"  # "Piled three high" is tidier than a heap.
@@ -159,8 +171,12 @@ def _position(idea: Idea, tag: str, words: "Span") -> Idea | None:
 
 
 def _path(idea: Idea, tag: str, words: "Span") -> Idea | None:
+    if tag == "down" and words.start and words[0].nbor(-1).lower_ in ("lying", "sitting"):
+        return None  # A posture, in which nothing moves.
     if tag != "turn":
         return idea
+    if words.text.lower() == "left" and any(word.dep_ == "nsubj" and word.tag_ == "PRP" for word in words.root.lefts):
+        return None  # "We left at dawn."
     near = words.doc[words.start : words.end + 4]
     side = next((word.lower_ for word in near if word.lower_ in ("left", "right")), None)
     return (

@@ -30,6 +30,13 @@ _PICTURES = {"picture", "photo", "photograph", "image", "scene", "shot", "view",
 _AMOUNTS = word_set(
     "pair couple group bunch lot number set kind sort type piece slice cluster herd flock pile bit none series"
 )
+_MAIN_PARTS = {
+    "screen": word_set("laptop computer phone tablet television tv"),
+    "bowl": word_set("toilet sink"),
+    "frame": word_set("window door bicycle bike bed"),
+    "hull": word_set("boat ship"),
+}
+"""Parts that have much the shape, size and place of these wholes."""
 _DESCRIBING = (None, SHAPE, SIZE, POSITION, ARRANGEMENT, TAPER, PATH, SERIES)
 """The words of these kinds describe a thing, and so do not name one."""
 OF = re.compile(r" (?:of|by) (?:(?:all|both|each|one|some)(?: of)? )?", re.IGNORECASE)
@@ -174,6 +181,9 @@ def _means_the_picture(head: "Token") -> bool:
     """As opposed to a picture on a wall in it."""
     if head.dep_.startswith("nsubj"):
         return head.head.lemma_ in ("show", "have", "contain", "depict", "feature")
+    several = head.tag_ == "NNS" and head.head.lower_ not in ("in", "from")
+    if several or any(child.lower_ in ("on", "above", "over", "beside") for child in head.rights):
+        return head.head.lower_ in ("in", "of", "from")
     return not any(child.dep_ == "compound" or child.lower_ == "a" for child in head.children) or (
         head.doc[head.i + 1 : head.i + 2].text.lower() == "of"
     )
@@ -267,6 +277,8 @@ def _names(span: "Span") -> tuple[str, ...]:
     if len(span) < 2 or span[-2].pos_ in ("DET", "NUM") or span[-2].lower_ in PLACES:
         return (head,)
     pair = f"{span[-2].lower_} {head}"
+    if span[-2].lower_ in _MAIN_PARTS.get(head, ()):
+        return pair, span[-2].lower_
     if is_visible(pair) and not is_a(pair, head):
         return (pair,) if is_a(head, "animal") and not is_a(pair, "animal") else (pair, head)
     return (pair, head) if span[-2].dep_ == "compound" else (head,)

@@ -1,6 +1,7 @@
 """One idea for each thing to show: "arranged", "in a row" and "like this" together ask for a single gesture."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,9 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Idea]:
             earlier = next((other for other in reversed([*asked, *ideas]) if _is_taken_up(other, idea, doc)), None)
             together = several and _is_about_all(idea, phrase, doc)
             kind = _SHOWN_AS.get(earlier.kind, earlier.kind) if earlier else ARRANGEMENT if together else SHAPE
+            if several and earlier and earlier in ideas and earlier.value in ("apart", "together"):
+                kind = ARRANGEMENT  # "The boats are spread out like this" is about no one boat's shape.
+                ideas.remove(earlier)
             idea = replace(idea, kind=kind, axis=earlier.axis if earlier else None)
         if idea.told is Told.NAMED:  # "Here is the shape of the bench" points at nothing.
             ideas = [one for one in ideas if one.told is not Told.WITHHELD or one.end > min(idea.start, phrase.start)]
@@ -47,6 +51,15 @@ def merged(phrase: Phrase, doc: "Doc") -> list[Idea]:
         else:
             ideas.append(idea)
     return ideas
+
+
+def join_legs(phrases: Sequence[Phrase]) -> None:
+    """ "The curve drops, and then it climbs" is one path, so the pronoun hands its leg to the noun."""
+    for phrase in phrases:
+        noun = phrase.antecedent
+        if noun and noun in phrases and any(idea.kind == PATH for idea in noun.ideas):
+            noun.ideas += [idea for idea in phrase.ideas if idea.kind == PATH]
+            phrase.ideas = [idea for idea in phrase.ideas if idea.kind != PATH]
 
 
 def _for_one_thing(idea: Idea, doc: "Doc") -> Idea:

@@ -1,10 +1,11 @@
 """Which of the things that a sentence says ask for a gesture, and how strongly."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.ideas import COUNT, EMBLEM, POSITION, PRESENT, RELATION, SHAPE, SIZE, Idea, Phrase, Told
+from planner.ideas import COUNT, EMBLEM, PATH, POSITION, PRESENT, RELATION, SHAPE, SIZE, Idea, Phrase, Told
 from planner.readers.mentions import PRONOUNS, Mention
 from planner.readers.syntax import breaks, clause_of, is_finite, is_negated
 from planner.readers.vocabulary import word_set
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 IN_PASSING = 0.85
 """What is left of an idea's strength where its words only describe a thing along the way: "a slender tower"."""
+_LIKELY = 0.5
+"""The strength from which an idea may get a gesture."""
 _ASKING = word_set("is are was were do does did has have can could would will should which what who")
 _GRANTED = re.compile(r"\b(?:why|how come|(?:you|^) ?(?:\w+ )?(?:know|see|notice|believe|reali[sz]e|look))\b", re.I)
 _DISOWNING = re.compile(r"\b(?:far from|anything but|rather than|opposite of|scarcely) (?:being |an? |very )*$", re.I)
@@ -21,23 +24,33 @@ _DENIABLE_EMBLEMS = ("RISE", "FALL", "ALL", "THUMBS_UP", "NOD")
 _DEFINITE = word_set("the this these that those our")
 
 
-def requested(mention: Mention) -> list[Idea]:
-    """ "The left" asks for one only if nothing else is said of the tower."""
+def requested(mention: Mention, said: Sequence[Idea]) -> list[Idea]:
+    """ "The left" asks for one only if nothing else is said of the tower. `said` are all the sentence's ideas."""
     phrase = mention.phrase
     if phrase.negated:
         return []
     ideas = _numbered_places([idea for idea in phrase.ideas if idea.strength and not idea.negated], phrase)
     # "High up, near the middle" is one place.
     places = [idea for idea in ideas if idea.kind == POSITION and idea.told is Told.STATED]
-    place = max(places, key=lambda idea: not idea.attributive, default=None)
+    place = max(places, key=lambda idea: (not idea.attributive, idea.strength), default=None)
     ideas = [idea for idea in ideas if idea not in places or idea is place]
     if any(not idea.attributive and idea.told is not Told.STATED for idea in ideas):
         return [idea for idea in ideas if not idea.attributive]
     if phrase.person:  # "A tall man" is no request to measure him.
         ideas = [idea for idea in ideas if not (idea.attributive and idea.kind in (SHAPE, SIZE))]
-    if not ideas and phrase.nouns and mention.modifiers[:1] in (["that"], ["those"]) and not phrase.background:
+    if not ideas and _is_pointed_out(mention, said):
         return [Idea(POSITION, Told.STATED, anchor=phrase.start, subject=phrase, attributive=True, strength=IN_PASSING)]
     return [_weighed(idea, phrase) for idea in ideas]
+
+
+def _is_pointed_out(mention: Mention, said: Sequence[Idea]) -> bool:
+    """As "that tower" is. "In that case" names no thing, and in "up that slope" the path does the pointing."""
+    phrase, head = mention.phrase, mention.head
+    if not phrase.nouns or phrase.background or mention.modifiers[:1] not in (["that"], ["those"]):
+        return False
+    paths = (idea for idea in said if idea.kind == PATH and idea.strength >= _LIKELY and idea.end < phrase.start)
+    is_followed = any(len(head.doc.text[idea.end : phrase.start].split()) <= 1 for idea in paths)
+    return not is_followed and not (phrase.doubtful and head.dep_ == "pobj")
 
 
 def _weighed(idea: Idea, phrase: Phrase) -> Idea:

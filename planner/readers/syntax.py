@@ -71,6 +71,8 @@ def _is_really_verb(token: "Token") -> bool:
     word, subject = token.lower_, token.nbor(-1).lower_
     if token.pos_ not in ("NOUN", "PROPN") or token.nbor().pos_ in ("NOUN", "AUX") or token.nbor().lower_ == "of":
         return False
+    if token.nbor(-1).like_num and subject != "one" and word.endswith("s"):  # "the two towers"
+        return False
     verbal = _VERB.fullmatch(word) or (token.lemma_ in dictionary("verb") and not is_concrete(singular(word)))
     agrees = word.endswith("s") == (singular(subject) == subject)
     has_verb = any(is_finite(other) and other.lower_ not in ("round", "like", "down") for other in clause_of(token))
@@ -83,6 +85,8 @@ def _is_really_noun(token: "Token") -> bool:
     if token.pos_ in ("NOUN", "PROPN", "NUM", "PRON") or not is_concrete(singular(token.lower_)):
         return False
     opened = before.lower_ in ("the", "a", "an") or before.tag_ in ("PRP$", "POS")
+    is_argument = token.dep_.startswith("nsubj") or (token.dep_ in ("dobj", "pobj") and token.tag_ in ("JJR", "RBR"))
+    opened |= before.lower_ in ("this", "that") and is_argument  # "this lighter", but not "about this round"
     opened |= token.i > 1 and before.pos_ == "ADJ" and token.nbor(-2).pos_ == "DET"
     opened |= token.i > 1 and before.lower_ in ("left", "right") and token.nbor(-2).lower_ == "the" and token.i == 2
     opened |= before.pos_ in ("NOUN", "PROPN") and after.pos_ == "AUX" and token.pos_ != "AUX"
