@@ -6,8 +6,9 @@ DATA holds images/coco (val2017 photos and instances.json) and speech/beat. Thin
 that the score is the language's alone; with --detect they come from the detector.
 
 A line of sentence_sets/*.tsv is an image id, a text, and the gestures that it should get, in any order. A gesture is
-KIND:TARGET, where the target is an annotation id, several joined by "+", or a class for any of its instances. A "?"
-before it means that it may be there or not. A sentence is right if it gets just these, apart from beats.
+KIND:TARGET, where the target is an annotation id, several joined by "+", a class for any of its instances, or "none"
+for a gesture that follows the words alone. A "?" before it means that it may be there or not. A sentence is right if it
+gets just these, apart from beats and the gestures of conversation.
 """
 
 import json
@@ -31,7 +32,7 @@ KINDS = {
     "TAPER": "shape",
     "PATH": "shape",
     "SERIES": "arrangement",
-    "RELATION": "point",
+    "RELATION": "relation",
     "EXTENT": "shape",
     "SIZE": "size",
     "ARRANGEMENT": "arrangement",
@@ -69,8 +70,8 @@ def common(a, b):
 def fits(gesture, wanted, things):
     """At an IoU of 0.5. A group of a class need only lie within the class's extent and be more than one of them."""
     (kind, box), (wanted_kind, target) = gesture, wanted.lstrip("?").split(":")
-    if kind != wanted_kind or box is None:
-        return False
+    if kind != wanted_kind or box is None or target == "none":
+        return kind == wanted_kind and box is None and target == "none"
     boxes = [known for id, noun, known in things if noun == target.replace("_", " ") or str(id) in target.split("+")]
     whole = union(boxes)
     if kind == "arrangement" and not target[0].isdigit():
