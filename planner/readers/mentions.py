@@ -39,6 +39,8 @@ _MAIN_PARTS = {
 """Parts that have much the shape, size and place of these wholes."""
 _DESCRIBING = (None, SHAPE, SIZE, POSITION, ARRANGEMENT, TAPER, PATH, SERIES)
 """The words of these kinds describe a thing, and so do not name one."""
+_BRACED = re.compile(r"\{[^{}]*\}")
+"""A mistyped direction is spoken, but the sentence is not about its words."""
 OF = re.compile(r" (?:of|by) (?:(?:all|both|each|one|some)(?: of)? )?", re.IGNORECASE)
 
 
@@ -122,9 +124,10 @@ def find_mentions(doc: "Doc", ideas: list[Idea], labels: Container[str]) -> list
     """`labels` are things whatever the dictionary says: the user has annotated them."""
     idea_at = {token.i: idea for idea in ideas if idea.kind in _DESCRIBING for token in words_of(idea, doc)}
     idea_at = {index: idea for index, idea in idea_at.items() if not _names_a_part(doc[index], idea)}
+    braced = [range(*match.span()) for match in _BRACED.finditer(doc.text)]
     mentions = []
     for token in doc:
-        if token.i in idea_at:
+        if token.i in idea_at or any(token.idx in letters for letters in braced):
             continue
         if _is_pronoun(token):
             mentions.append(as_mention(doc[token.i : token.i + 1], Reference.PRONOUN))

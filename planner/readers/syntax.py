@@ -19,6 +19,8 @@ _VERB = re.compile(
 )
 _NOT_DENYING = word_set("only just miss doubt far more less quite")
 """After a negation, these leave the rest of the clause asserted. So does the comparative of "no bigger than"."""
+_CALLS = word_set("look watch see notice note stop wait check")
+"""Before a dash or a colon, these call for attention and name no thing."""
 _MOST_TOKENS = 120
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -51,6 +53,8 @@ def parse(text: str) -> "Doc":
 
 def _stand_in(token: "Token") -> str:
     """The word itself, or an unambiguous one to parse in its place."""
+    if _is_item_name(token):
+        return "cup" if singular(token.lower_) == token.lower_ else "cups"
     if not 0 < token.i < len(token.doc) - 1:
         return token.text
     if token.tag_ == "POS" and token.lower_ == "'s" and not _has_verb(token.doc) and token.doc[0].pos_ != "VERB":
@@ -60,6 +64,12 @@ def _stand_in(token: "Token") -> str:
     if _is_really_noun(token):
         return "cup" if singular(token.lower_) == token.lower_ else "cups"
     return token.text
+
+
+def _is_item_name(token: "Token") -> bool:
+    """As in "Handle: it's over here", which is no order to handle anything."""
+    is_set_off = token.i == 0 and len(token.doc) > 2 and token.nbor().text in (":", "–", "—")
+    return is_set_off and token.pos_ == "VERB" and token.lower_ not in _CALLS and is_concrete(singular(token.lower_))
 
 
 def _has_verb(doc: "Doc") -> bool:

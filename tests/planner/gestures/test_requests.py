@@ -23,6 +23,7 @@ def made(talk, drawing):
         ("Let me draw the star.", [("shape", "star")]),
         ("I'll draw the star for you: it's like this.", [("shape", "star")]),
         ("Let me draw the star. It looks like this.", [("shape", "star")]),
+        ("The star is {shpae: star} shaped like this.", [("shape", "star")]),
         ("I'll sketch the red cup for you.", [("shape", "red cup")]),
         ("The left window frame is about this wide.", [("size", "window 1")]),
         ("The front of the left tower is shaped like this.", [("shape", "left tower")]),
@@ -95,6 +96,7 @@ def test_a_side_that_the_words_describe_is_not_reported_missing(talk):
     ("text", "nouns"),
     [
         ("This lighter was made in Japan.", ("lighter",)),
+        ("Handle – it's over here.", ("handle",)),
         ("Look at this lighter.", ("lighter",)),
         ("Notice the pictures on the wall.", ("picture",)),
         ("Look at the picture above the sofa.", ("picture",)),
