@@ -5,6 +5,7 @@ Only a command may change settings of the whole process. The library leaves its 
 
 import atexit
 import gc
+import logging
 import os
 import signal
 import sys
@@ -87,6 +88,7 @@ def tune_process() -> None:
         settings["KMP_BLOCKTIME"] = "0"  # LLVM's and Intel's: milliseconds.
     for name, value in settings.items():
         os.environ.setdefault(name, value)
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `decode_text` gives its own message.
     # Importing models makes many objects and little garbage. Searching them takes a fifth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

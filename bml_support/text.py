@@ -20,8 +20,9 @@ def decode_text(data: bytes, file: Path | str | None = None, *, xml: bool = Fals
     """
     if data in _EMPTY:
         return ""
-    text = _decoded(data, xml).unicode_markup
-    if text is None or "\0" in text:
+    decoded = _decoded(data, xml)
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         spreadsheet = "" if xml else ", or from a spreadsheet as CSV"
         raise InputError(f"this is not plain text; save it as UTF-8 text{spreadsheet}", file)
     return text.replace("\r\n", "\n").replace("\r", "\n")
