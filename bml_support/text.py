@@ -10,6 +10,8 @@ from bml_support.errors import InputError
 if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
 
+_LAST_RESORT = "windows-1252"
+"""After this one the library only guesses."""
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -22,7 +24,8 @@ def decode_text(data: bytes, file: Path | str | None = None, *, xml: bool = Fals
         return ""
     decoded = _decoded(data, xml)
     text = decoded.unicode_markup
-    if text is None or "\0" in text or decoded.contains_replacement_characters:
+    is_guess = (_LAST_RESORT, "strict") in decoded.tried_encodings[:-1]
+    if text is None or "\0" in text or is_guess:
         spreadsheet = "" if xml else ", or from a spreadsheet as CSV"
         raise InputError(f"this is not plain text; save it as UTF-8 text{spreadsheet}", file)
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -37,7 +40,7 @@ def _decoded(data: bytes, xml: bool) -> "UnicodeDammit":
     from bs4.dammit import EncodingDetector, UnicodeDammit
 
     own = [json.detect_encoding(data), EncodingDetector.find_declared_encoding(data) or "utf-8"] if xml else ["utf-8"]
-    return UnicodeDammit(data, user_encodings=[*own, "windows-1252"])
+    return UnicodeDammit(data, user_encodings=[*own, _LAST_RESORT])
 
 
 def read_text(path: Path, max_bytes: int) -> str:
