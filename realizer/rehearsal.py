@@ -8,10 +8,8 @@ import numpy as np
 
 from bml_support.errors import by_line
 from bml_support.models import file_identity
-from realizer.motion.arm import Bones
 from realizer.motion.context import Handover, frame_times
 from realizer.motion.curves import RATE
-from realizer.motion.goals import Goals
 from realizer.motion.shifts import in_force, is_shift
 from realizer.motion.timing import moved_event
 from realizer.performance import Performance
@@ -73,16 +71,14 @@ class Rehearsal:
         return mix(self.timeline, max((event.end for event in self.timeline.events if event.utterance), default=0.1))
 
     def complete(self, is_wanted: Callable[[], bool] = lambda: True) -> Performance:
-        """Perform the whole plan. `is_wanted` is asked before each gesture; a no raises `AbandonedError`."""
-        settings = self._performer.settings
+        """Perform the whole plan. `is_wanted` is asked now and then; a no raises `AbandonedError`."""
 
-        def solve(guess: np.ndarray, goals: Goals, bones: Bones) -> np.ndarray:
+        def checkpoint() -> None:
             if not is_wanted():
                 raise AbandonedError
-            return settings.solve(guess, goals, bones)
 
         if self.whole is None:
-            performer = replace(self._performer, settings=replace(settings, solve=solve))
+            performer = replace(self._performer, settings=replace(self._performer.settings, checkpoint=checkpoint))
             self.whole = performer.perform(self.plan, self.timeline, Handover())
         return self.whole
 

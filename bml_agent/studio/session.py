@@ -204,7 +204,7 @@ class Session:
 
         def complete() -> None:
             with suppress(AbandonedError):
-                take.rehearsal.complete(lambda: self.take is take and not self._is_stale())
+                take.rehearsal.complete(lambda: self.take is take and not (self._is_stale() or self._editing.locked()))
 
         thread = threading.Thread(target=complete, daemon=True)
         thread.start()

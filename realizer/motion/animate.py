@@ -94,5 +94,6 @@ def animate(context: Context) -> Motion:
     if (base_clip := context.settings.base) is not None:
         clip = base.blank_like(base_clip, clip)
     for layer in LAYERS:
+        context.settings.checkpoint()
         layer(clip, context)
     return Motion(clip, context)

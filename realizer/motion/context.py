@@ -1,6 +1,6 @@
 """What every layer of motion may read, and what one clip hands over to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
@@ -35,6 +35,8 @@ class Settings:
     """From 0, still, to 1, lively."""
     styles_beats: bool = True
     """False if the user's lexicon gives `BEAT` a form, which is then performed as written."""
+    checkpoint: Callable[[], None] = lambda: None
+    """Called between the steps of making a clip. It may raise, to give the clip up."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -10,6 +10,18 @@ export function element(tag, { style, dataset, ...properties } = {}, ...children
   return node;
 }
 
+/** As `replaceChildren`, but nodes that stay are not touched, so the browser need not lay them out again. */
+export function updateChildren(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+  return parent;
+}
+
 /** Follow the pointer from a pointerdown until it is released. A drag that is cancelled ends with `null`. */
 export function drag(down, move, end = () => {}) {
   const listening = new AbortController();

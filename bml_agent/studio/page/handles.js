@@ -18,8 +18,8 @@ export class Handles {
   #dragging = false;
 
   /** `onMove` is given the revision that the drag began on, and only the coordinates that changed. */
-  constructor(view, { onPick, onMove, onChange }) {
-    Object.assign(this, { view, onPick, onMove, onChange });
+  constructor(view, { onPick, onMove }) {
+    Object.assign(this, { view, onPick, onMove });
     this.#guides.matrixAutoUpdate = false;
     view.stage.scene.add(this.#guides);
     $("#pencil").onpointerdown = (down) => isPrimary(down) && this.#sketch(down);
@@ -29,11 +29,13 @@ export class Handles {
   show(event, picked, revision) {
     this.#shown = { event, picked, revision };
     if (this.#dragging) return;
+    const paths = () => JSON.stringify(this.#hands.map(({ strokes }) => strokes));
+    const before = paths();
     this.#hands = structuredClone(event && !event.beat ? event.hands : []);
     this.#handles = this.#hands.flatMap((_, hand) => this.#handlesOf(hand));
     $("#handles").replaceChildren(...this.#handles.map(({ button }) => button));
     this.#mark(picked);
-    this.#drawGuides();
+    if (paths() !== before) this.#drawGuides();
     this.place();
   }
 
@@ -76,6 +78,7 @@ export class Handles {
     this.#dragging = false;
     const { event, picked, revision } = this.#shown;
     this.show(event, picked, revision);
+    this.#drawGuides();
   }
 
   /** Points in one place, such as the ends of a closed outline, share a handle. */
@@ -131,6 +134,7 @@ export class Handles {
       const to = Object.fromEntries(changed.filter(([, value], axis) => value !== start[axis]));
       if (!(up && hasMoved(down, up) && Object.keys(to).length)) return this.#release();
       this.#dragging = false; // The handle stays where it was dropped until the new take comes.
+      this.#drawGuides();
       if (!(await this.onMove(revision, { id: event.id, ...handle.address, to }))) this.#release();
     });
   }
@@ -147,6 +151,6 @@ export class Handles {
       }
       if (path.length > 1) this.#guides.add(rods(path, GUIDE_CENTIMETRES, GUIDE));
     }
-    this.onChange();
+    this.view.invalidate();
   }
 }

@@ -17,9 +17,12 @@ export class Player {
     this.onChange = onChange;
   }
 
-  async load({ seconds, sound, fps }) {
+  load({ seconds, fps }) {
     [this.seconds, this.#fps] = [seconds, fps];
     if (this.time > seconds) this.seek(seconds);
+  }
+
+  async loadSound({ sound }) {
     if (sound === this.#sound) return;
     this.#sound = sound;
     const blob = await fetch("sound.wav").then((response) => response.blob(), () => null);

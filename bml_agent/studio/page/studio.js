@@ -19,6 +19,7 @@ let awaited = null;
 let stale = false;
 /** What the page is waiting for, besides edits. */
 const tasks = [];
+const isDrawn = () => view.drawn?.split("-")[0] === String(state.take?.number);
 const selection = () => state.take?.events.find(({ id }) => id === selected);
 
 const player = new Player(redraw);
@@ -26,7 +27,6 @@ const view = openView();
 const handles = new Handles(view, {
   onPick: (address) => ((picked = address), openTab("inspector")),
   onMove: (revision, details) => edit("point", details, revision),
-  onChange: redraw,
 });
 const timeline = new Timeline({
   onSeek: (time) => player.seek(time),
@@ -168,7 +168,7 @@ function status() {
   if (words.unsaved) return ["warned", "The typed words are not saved yet"];
   if (state.updating || state.revision < connection.revision) return ["busy", "Updating…"];
   if (state.broken) return ["broken", "The plan has an error"];
-  if (view.drawn?.split("-")[0] !== String(state.take.number)) return ["busy", "Updating…"];
+  if (!isDrawn()) return ["busy", "Updating…"];
   if (state.new) return ["good", "A new plan"];
   if (count) return ["warned", `Saved, with ${count} warning${count > 1 ? "s" : ""}`];
   return ["good", "Saved"];
@@ -229,6 +229,7 @@ function frame() {
   handles.place();
   view.draw(player.time, player.playing);
   handles.place();
+  if (isDrawn()) player.loadSound(state.take); // After the motion, since a long plan's sound is large.
   timeline.point(player.time);
   if (state.take && wordAt(player.time) !== word) showAtWord();
   $("#clock").textContent = `${player.time.toFixed(2)} / ${player.seconds.toFixed(2)} s`;

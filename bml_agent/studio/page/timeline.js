@@ -1,6 +1,6 @@
 // Words and behaviours along the clock. A bar is dragged to another word, and the selected one's edges in time.
 
-import { $, drag, element, hasMoved, isPrimary, nearestWord } from "./dom.js";
+import { $, drag, element, hasMoved, isPrimary, nearestWord, updateChildren } from "./dom.js";
 
 const MAX_PIXELS_PER_SECOND = 400;
 const EDGE_STEP_SECONDS = 0.05;
@@ -24,6 +24,8 @@ const LANES = {
 export class Timeline {
   #view = $("#timeline");
   #words = new Map();
+  /** By all that each node shows. */
+  #nodes = new Map();
   #scale = 1;
   #time = 0;
   #scrubbing = false;
@@ -76,12 +78,29 @@ export class Timeline {
     if (!this.#take) return;
     const { seconds, words, events } = this.#take;
     this.#scale = Math.max(this.#room() / Math.max(seconds, 2), MAX_PIXELS_PER_SECOND * $("#zoom").value ** 3);
-    this.#words = new Map(words.map((word) => [word, this.#word(word)]));
+    // An edit of a long plan changes few of its thousands of nodes, so the others are used again.
+    const before = this.#nodes;
+    this.#nodes = new Map();
+    const reused = (shown, make) => {
+      const key = JSON.stringify([shown, this.#scale]);
+      return this.#nodes.set(key, before.get(key) ?? make()).get(key);
+    };
+    const lane = (name, row, children) => {
+      const node = reused([name, row], () => this.#lane(row ? "" : name));
+      Object.assign(updateChildren(node.lastChild, children).style, this.#span(0, seconds));
+      return node;
+    };
+    const bar = (name, event) => {
+      if (event.id === this.#selected) return this.#bar(event);
+      return reused([name, { ...event, lines: null }], () => this.#bar(event));
+    };
+    this.#words = new Map(words.map((word) => [word, reused(word, () => this.#word(word))]));
+    const ticks = this.#ticks(seconds).map((time) => reused(time, () => this.#tick(time)));
     const lanes = Object.entries(LANES).flatMap(([name, belongs]) =>
-      rows(events.filter(belongs)).map((row, index) => this.#lane(index ? "" : name, row.map(this.#bar, this))),
+      rows(events.filter(belongs)).map((row, index) => lane(name, index, row.map((event) => bar(name, event)))),
     );
-    const heading = [this.#lane("", this.#ticks(seconds)), this.#lane("Speech", this.#words.values())];
-    $("#lanes").replaceChildren(element("div", { id: "heading" }, ...heading), ...lanes);
+    updateChildren($("#heading"), [lane("", 0, ticks), lane("Speech", 0, [...this.#words.values()])]);
+    updateChildren($("#lanes"), [$("#heading"), ...lanes]);
     this.point(this.#time);
   }
 
@@ -89,8 +108,8 @@ export class Timeline {
     return { left: `${start * this.#scale}px`, width: `${(end - start) * this.#scale}px` };
   }
 
-  #lane(name, children) {
-    const track = element("div", { className: "track", style: this.#span(0, this.#take.seconds) }, ...children);
+  #lane(name) {
+    const track = element("div", { className: "track" });
     track.onpointerdown = (down) => isPrimary(down) && this.#scrub(down);
     return element("div", { className: "lane" }, element("span", { className: "name" }, name), track);
   }
@@ -116,9 +135,11 @@ export class Timeline {
 
   #ticks(seconds) {
     const step = [0.5, 1, 2, 5, 10, 30, 60].find((step) => step * this.#scale > 70) ?? 300;
-    return Array.from({ length: Math.ceil(seconds / step) }, (_, i) =>
-      element("span", { className: "tick", style: { left: `${i * step * this.#scale}px` } }, `${i * step} s`),
-    );
+    return Array.from({ length: Math.ceil(seconds / step) }, (_, index) => index * step);
+  }
+
+  #tick(time) {
+    return element("span", { className: "tick", style: { left: `${time * this.#scale}px` } }, `${time} s`);
   }
 
   #word(word) {

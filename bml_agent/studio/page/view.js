@@ -27,10 +27,12 @@ export class View {
   #view = "front";
   #origin = null;
   #picture = {};
+  #index = 0;
+  #painted = [];
 
   constructor(canvas, { onChange, onError }) {
     Object.assign(this, { canvas, onChange, onError });
-    this.stage = new Stage(canvas, () => (this.#view && this.look(this.#view), onChange()));
+    this.stage = new Stage(canvas, () => (this.reframe(), this.invalidate()));
     this.controls = new OrbitControls(this.stage.camera, canvas);
     Object.assign(this.controls, { minDistance: 0.5, maxDistance: 15 });
     this.controls.addEventListener("change", onChange);
@@ -40,6 +42,7 @@ export class View {
 
   show({ take, avatar }) {
     this.#take = take;
+    if (take?.seconds > this.#index * take?.sectionSeconds) this.#fetched(this.#index); // While the page is laid out.
     if (avatar !== this.#avatar) {
       this.#avatar = avatar;
       const loaded = () => ((this.#origin = null), this.onChange());
@@ -75,14 +78,28 @@ export class View {
     if (!this.#take) return;
     const { sectionSeconds, seconds } = this.#take;
     const last = Math.max(Math.ceil(seconds / sectionSeconds) - 1, 0);
-    const index = Math.min(Math.floor(time / sectionSeconds), last);
+    const index = (this.#index = Math.min(Math.floor(time / sectionSeconds), last));
     const section = this.#fetched(index);
     if (ahead && section.name === this.#take.motion) this.#fetched(index < last ? index + 1 : 0);
     if (!this.stage.figure) return;
     if (section.motion) this.#pose(section, time - index * sectionSeconds);
     this.#showScreen(time);
-    this.stage.draw();
+    this.#paint(time, section.motion);
     this.drawn = section.name;
+  }
+
+  /** Call this after changing the scene. */
+  invalidate() {
+    this.#painted = [];
+    this.onChange();
+  }
+
+  /** Only if it would look different, since without a graphics card painting takes the realizer's processor. */
+  #paint(time, motion) {
+    const { camera, figure } = this.stage;
+    const looks = [time, motion, figure, this.#picture.image, ...camera.position, ...camera.quaternion];
+    if (looks.some((value, index) => value !== this.#painted[index])) this.stage.draw();
+    this.#painted = looks;
   }
 
   /** The pointer's ray, in the plan's space. */

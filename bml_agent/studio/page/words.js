@@ -1,6 +1,6 @@
 // A box for each speech's words, and the button that asks the planner.
 
-import { $, NEEDS_PLANNER, element } from "./dom.js";
+import { $, NEEDS_PLANNER, element, updateChildren } from "./dom.js";
 
 const NEW = "";
 
@@ -31,10 +31,7 @@ export class Words {
       if (current && box.area.value !== text) box.area.value = text;
       box.area.disabled = !take || (broken && !box.typedOver);
     }
-    const [areas, list] = [[...this.#boxes.values()].map(({ area }) => area), $("#speeches")];
-    if (areas.length !== list.children.length || areas.some((area, index) => area !== list.children[index])) {
-      list.replaceChildren(...areas);
-    }
+    updateChildren($("#speeches"), [...this.#boxes.values()].map(({ area }) => area));
     $("#propose").disabled = !planner || broken || !take;
     $("#propose-hint").textContent = planner ? "Gestures that you made or changed are kept." : NEEDS_PLANNER;
   }

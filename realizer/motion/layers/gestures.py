@@ -43,6 +43,7 @@ def add_gestures(clip: Clip, context: Context) -> None:
             for run in runs["LEFT"]:
                 around.other_palm[frames_within(context.times, run.start, run.end)] = FAR_AWAY_METRES
         for run in own_runs:
+            context.settings.checkpoint()
             _add_run(clip, context, arm, run, around)
 
 
