@@ -7,7 +7,7 @@ import transformers
 from skimage import data
 
 from bml_support.errors import InputError
-from bml_support.models import load_model
+from bml_support.models import load_model, load_tokenizer
 from planner.scene import Picture, SceneAnalyzer, networks, vlm
 from planner.scene.boxes import from_centres, overlaps
 from planner.scene.detectors import detr, grounding_dino, owl, siglip
@@ -89,7 +89,9 @@ def test_the_converted_owl_gives_the_models_own_boxes_and_logits(monkeypatch):
 @pytest.mark.model
 def test_the_converted_siglip_gives_the_models_own_vectors():
     model, processor = stock("siglip", transformers.SiglipModel, transformers.SiglipImageProcessor)
-    tokenizer = load_model("siglip", transformers.PreTrainedTokenizerFast.from_pretrained)
+    tokenizer = load_tokenizer(
+        "siglip", transformers.PreTrainedTokenizerFast, ("tokenizer.json", "tokenizer_config.json")
+    )
     tokens = tokenizer(["a photo of a red saucer", "a photo of a cup"], padding="max_length", max_length=64).input_ids
     output = model(torch.tensor(tokens), **processor(images=COFFEE.as_image(), return_tensors="pt"))
     [seen] = siglip.in_place(COFFEE, np.array([[0.0, 0, 1, 1]]), edge=224)
