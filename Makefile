@@ -17,7 +17,7 @@ test: .venv/test-installed
 	$(BIN)/pytest
 
 test-quick: .venv/test-installed
-	$(BIN)/pytest -m "not model"
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m "not model" --numprocesses 2 --dist loadfile
 
 .venv/demo-installed: EXTRAS = planner,demo
 .venv/test-installed: EXTRAS = planner,studio,jax-ik,dev

@@ -5,6 +5,8 @@ import pytest
 from planner.readers import BuiltinReader, Context
 from tests.planner.gestures.test_choice import depictions
 
+pytestmark = pytest.mark.model
+
 KINDS = {"TRACE": "shape", "EXTENT": "shape", "PRESENT": "point", None: "point"}
 
 

@@ -89,9 +89,7 @@ def test_the_converted_owl_gives_the_models_own_boxes_and_logits(monkeypatch):
 @pytest.mark.model
 def test_the_converted_siglip_gives_the_models_own_vectors():
     model, processor = stock("siglip", transformers.SiglipModel, transformers.SiglipImageProcessor)
-    tokenizer = load_tokenizer(
-        "siglip", transformers.PreTrainedTokenizerFast, ("tokenizer.json", "tokenizer_config.json")
-    )
+    tokenizer = load_tokenizer("siglip", transformers.PreTrainedTokenizerFast)
     tokens = tokenizer(["a photo of a red saucer", "a photo of a cup"], padding="max_length", max_length=64).input_ids
     output = model(torch.tensor(tokens), **processor(images=COFFEE.as_image(), return_tensors="pt"))
     [seen] = siglip.in_place(COFFEE, np.array([[0.0, 0, 1, 1]]), edge=224)
