@@ -3,7 +3,7 @@
 python benchmarks/solver.py
 
 It gives time against accuracy. jax-ik's optimiser runs until its cost is within some multiple of the banded solver's,
-with each of several settings; its best time counts. Compilation is left out for both.
+with each of several settings; its best time counts. Compilation is left out for both. It takes five minutes.
 """
 
 import itertools
