@@ -154,7 +154,7 @@ class _Scheduler:
             self._bookings.add(event)
         end = max((event.end for event in events), default=start)
         self._spans[block.id] = (start, end)
-        self._subsides[block.id] = max((event.times.get("relax", event.end) for event in events), default=start)
+        self._subsides[block.id] = max((event.relax for event in events), default=start)
         self._times[block.id] = {"bml": {"start": start, "end": end}} | {n: t.times for n, t in timings.items()}
         self._end = max(self._end, end)
         self._speech_end = max([self._speech_end, *(event.end for event in events if event.utterance)])

@@ -46,6 +46,11 @@ class Event:
         return self.times["start"]
 
     @property
+    def relax(self) -> float:
+        """When only its retraction is left. For an event without one, that is its end."""
+        return self.times.get("relax", self.end)
+
+    @property
     def end(self) -> float:
         return self.times["end"]
 

@@ -14,7 +14,6 @@ from bml_agent.studio.edits.result import Edited
 from bml_agent.studio.patches import ONLY_BY_HAND
 from bml_support.picture import Picture
 from realizer.lexicon import HEAD_LEXEMES
-from realizer.schedule import Event
 from schemas import (
     Behavior,
     Form,
@@ -91,8 +90,8 @@ def copy(document: Document, id: str) -> Edited:
     rivals = [event, *(each for each in block if each.form and event.form and not each.is_beat)]
 
     def has_room(time: float) -> bool:
-        start, relax = (edge + time - moment for edge in (event.start, _relax(event)))
-        return time > moment and all(start >= _relax(rival) or relax <= rival.start for rival in rivals)
+        start, relax = (edge + time - moment for edge in (event.start, event.relax))
+        return time > moment and all(start >= rival.relax or relax <= rival.start for rival in rivals)
 
     later = (
         (spoken.id, word.offset)
@@ -153,10 +152,6 @@ def remove_behaviors(document: Document, block: str, ids: Sequence[str]) -> None
                 raise InputError(ONLY_BY_HAND)
             markup.remove(constraint.start, constraint.end)
     references.drop_unused_marks(document, block, marks)
-
-
-def _relax(event: Event) -> float:
-    return event.times.get("relax", event.end)
 
 
 def _add(document: Document, speech_id: str, offset: int, behavior: Behavior) -> Edited:
