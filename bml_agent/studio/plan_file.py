@@ -57,8 +57,7 @@ class PlanFile:
         return True
 
     def write(self, data: bytes) -> None:
-        with self.swapping:
-            self._swap(data)
+        self._swap(data)
         self._remember(data)
 
     def undo(self) -> None:
@@ -72,8 +71,7 @@ class PlanFile:
         self._go_to(self._position + 1)
 
     def _go_to(self, position: int) -> None:
-        with self.swapping:
-            self._swap(zlib.decompress(self._versions[position]))
+        self._swap(zlib.decompress(self._versions[position]))
         self._position = position
 
     def _remember(self, data: bytes) -> None:
@@ -93,21 +91,22 @@ class PlanFile:
         if target.exists() and is_read_only(target):
             raise InputError("the file is read-only")
         new, old = (target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}") for _ in range(2))
-        try:
-            new.write_bytes(data)
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, new)
-                target.rename(old)
-            if read(old) != self._on_disk or not _take_name(new, target):
-                raise InputError("the file was just saved in another program")
-            if read(old) != self._on_disk:  # An editor had it open already, and has written since.
-                old.replace(target)
-                raise InputError("the file was just saved in another program")
-        finally:
-            if old.exists():
-                _take_name(old, target)
-            new.unlink(missing_ok=True)
-            old.unlink(missing_ok=True)
+        with self.swapping:
+            try:
+                new.write_bytes(data)
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, new)
+                    target.rename(old)
+                if read(old) != self._on_disk or not _take_name(new, target):
+                    raise InputError("the file was just saved in another program")
+                if read(old) != self._on_disk:  # An editor had it open already, and has written since.
+                    old.replace(target)
+                    raise InputError("the file was just saved in another program")
+            finally:
+                if old.exists():
+                    _take_name(old, target)
+                new.unlink(missing_ok=True)
+                old.unlink(missing_ok=True)
         self._on_disk = data
         self.revision += 1
 
