@@ -6,7 +6,10 @@ from importlib.resources import files
 from typing import NamedTuple
 
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("people", "person"))
-_ALWAYS_PLURAL = {"glasses", "sunglasses", "scissors", "pants", "jeans", "shorts", "trousers", "binoculars", "clothes"}
+_ALWAYS_PLURAL = {
+    *("glasses", "sunglasses", "goggles", "binoculars", "scissors", "pliers", "tongs", "tweezers"),
+    *("pants", "jeans", "shorts", "trousers", "clothes", "fries"),
+}
 
 _UNLISTED = {"label", "ticket", "horizon"}
 """Plainly visible, although WordNet files them under messages and places."""
@@ -84,6 +87,20 @@ def is_always(noun: str, kind: str) -> bool:
     return bool(senses) and all(any(kind in _names(one) for one in _lineage(sense)) for sense in senses)
 
 
+def has_part(whole: str, part: str) -> bool:
+    """Whether WordNet gives such a part to the whole or to what it is a kind of: a cleaver has a knife's blade."""
+    parts = {one for sense in _senses(head(whole)) for kind in _lineage(sense) for one in _parts(kind)}
+    return any(name == part or name.endswith(f" {part}") for one in parts for name in _names(one))
+
+
+def is_part(noun: str) -> bool:
+    """Whether it can name a part of something, as "lid" and "roof" can."""
+    senses = _senses(head(noun))
+    return not _all_parts().isdisjoint(senses) or any(
+        "part" in _names(one) for sense in senses for one in _lineage(sense)
+    )
+
+
 def _senses(noun: str) -> list[int]:
     return [int(number) for number in _table().nouns.get(noun, "").split()[1:]]
 
@@ -92,9 +109,18 @@ def _names(sense: int) -> list[str]:
     return [name for name in _table().senses[sense].partition("\t")[0].split(",") if name]
 
 
+def _parts(sense: int) -> list[int]:
+    return [int(number) for number in _table().senses[sense].split("\t")[2].split()]
+
+
+@cache
+def _all_parts() -> frozenset[int]:
+    return frozenset(int(number) for line in _table().senses for number in line.rpartition("\t")[2].split())
+
+
 @lru_cache(maxsize=4096)
 def _lineage(sense: int) -> list[int]:
     lineage = [sense]
     for one in lineage:
-        lineage += [n for n in map(int, _table().senses[one].partition("\t")[2].split()) if n not in lineage]
+        lineage += [n for n in map(int, _table().senses[one].split("\t")[1].split()) if n not in lineage]
     return lineage

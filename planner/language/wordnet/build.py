@@ -2,7 +2,7 @@
 
 The table has three parts, with an empty line between them:
 
-1. senses, one a line, numbered from 0: its names, then the numbers of the senses that it is a kind of;
+1. senses, one a line, numbered from 0: its names, then the numbers of what it is a kind of, then those of its parts;
 2. nouns: the noun, 1 if its usual sense is a visible thing, and its visible senses, the likeliest first;
 3. irregular plurals, each with its singular.
 """
@@ -19,6 +19,12 @@ ALSO_VISIBLE = (
     "rock.n.02 crowd.n.01 arrow.n.01 shadow.n.01 letter.n.02 digit.n.01 peak.n.04 horn.n.02 bubble.n.01 book.n.01"
 )
 """Senses that WordNet files as substances, places, shapes or symbols, and their kinds."""
+SOMETIMES_VISIBLE = (
+    "text.n.01 line.n.05 inscription.n.01 passport.n.02 receipt.n.02 "
+    "written_symbol.n.01 sheet_music.n.01 puzzle.n.02 money.n.01 reference_point.n.01 visual_signal.n.01 mark.n.04 "
+    "blemish.n.01 fire.n.01 vapor.n.01 lightning.n.01 sunset.n.02 reflection.n.05"
+)
+"""Print, marks and lights. A noun with no other visible sense is listed for these, but never as concrete."""
 NOT_CONCRETE = (
     "gap thing object stuff way work part piece side end front back top bottom middle centre center edge corner "
     "surface area place spot space position point line form shape figure size system unit level base world "
@@ -70,7 +76,9 @@ def weigh(lemmas: list[Any]) -> dict[Any, float]:
 
 def read_nouns(wordnet: Any) -> dict[str, tuple[bool, list[Any]]]:
     roots = {wordnet.synset(name) for name in ALSO_VISIBLE.split()}
-    nouns = {}
+    marks = {wordnet.synset(name) for name in SOMETIMES_VISIBLE.split()}
+    nouns: dict[str, tuple[bool, list[Any]]] = {}
+    marked = []
     for name in sorted(wordnet.all_lemma_names("n")):
         if len(name) < 2 or name.count("_") > 1 or not name.replace("_", "").replace("-", "").isalpha():
             continue
@@ -80,6 +88,10 @@ def read_nouns(wordnet: Any) -> dict[str, tuple[bool, list[Any]]]:
             usual = sum(weights[sense] for sense in visible) >= MIN_SHARE * sum(weights.values())
             concrete = (usual or name in CONCRETE.split()) and name not in NOT_CONCRETE.split()
             nouns[name.replace("_", " ")] = concrete, visible[:3]
+        elif any(is_visible(sense, marks) for sense in list(weights)[:2]):
+            marked.append(name.replace("_", " "))
+    # An unlisted compound goes by its last word, which leaves a traffic light as concrete as a light.
+    nouns |= {noun: (False, []) for noun in marked if noun.split()[-1] not in nouns}
     return nouns | {noun: (True, [wordnet.synset(sense)]) for noun, sense in NEAREST.items()}
 
 
@@ -92,7 +104,9 @@ def format_table(wordnet: Any) -> str:
     for sense in numbers:
         names = (name.lower().replace("_", " ") for name in sense.lemma_names())
         names_here = dict.fromkeys(name for name in names if name in nouns and sense in nouns[name][1])
-        senses.append(f"{','.join(names_here)}\t{' '.join(sorted(numbers[one] for one in sense.hypernyms()))}")
+        links = (sense.hypernyms(), used.intersection(sense.part_meronyms()))
+        columns = (" ".join(sorted(numbers[one] for one in linked)) for linked in links)
+        senses.append("\t".join([",".join(names_here), *columns]))
     entries = [f"{noun}\t{usual:d} {' '.join(map(numbers.__getitem__, its))}" for noun, (usual, its) in nouns.items()]
     forms = (line.split()[:2] for line in wordnet.open("noun.exc"))
     plurals = [f"{plural}\t{noun}" for plural, noun in forms if noun in nouns and plural != noun]

@@ -52,3 +52,14 @@ def test_kinds_run_one_way():
     assert nouns.is_a("minaret", "tower")
     assert not nouns.is_a("animal", "tiger")
     assert not nouns.is_a("wheel", "bicycle")
+
+
+def test_a_thing_has_the_parts_of_its_kind():
+    assert nouns.has_part("cleaver", "blade")
+    assert not nouns.has_part("blade", "cleaver")
+    assert [nouns.is_part(noun) for noun in ("lid", "teapot", "blorft")] == [True, False, False]
+
+
+def test_print_and_marks_can_be_seen_but_are_not_concrete():
+    assert [(nouns.is_visible(noun), nouns.is_concrete(noun)) for noun in ("title", "scar")] == [(True, False)] * 2
+    assert nouns.is_concrete("ticket")
