@@ -61,7 +61,7 @@ class BuiltinReader:
         ideas = find_ideas(doc, tagged)
         lookup = Lookup(doc, find_mentions(doc, ideas, labels) or _unspoken(doc, ideas))
         loose = Attacher(lookup, tagged).attach(ideas)
-        visible, referents = resolve(lookup.mentions, earlier)
+        visible, referents = resolve(lookup, earlier)
         join_legs([mention.phrase for mention in lookup.mentions])
         for mention in lookup.mentions:
             phrase = mention.phrase

@@ -13,7 +13,7 @@ from planner.ideas import ARRANGEMENT, PATH, POSITION, SERIES, SHAPE, SIZE, TAPE
 from planner.language.nouns import is_a, is_concrete, is_visible, singular
 from planner.language.parser import dictionary
 from planner.readers.syntax import is_finite, is_negated, subject_of, words_of
-from planner.readers.vocabulary import ENDS, PLACES, word_set
+from planner.readers.vocabulary import COLOURS, ENDS, PLACES, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
@@ -39,6 +39,10 @@ _MAIN_PARTS = {
 """Parts that have much the shape, size and place of these wholes."""
 _DESCRIBING = (None, SHAPE, SIZE, POSITION, ARRANGEMENT, TAPER, PATH, SERIES)
 """The words of these kinds describe a thing, and so do not name one."""
+_LITERAL = {*COLOURS, "big", "little", "small", "long", "old"}
+"""Before a noun these mostly mean what they say: "its white tail" is no deer, and "the big wheel" no person."""
+_SHAPING = word_set("form make trace draw describe resemble create become follow take cut mark outline sketch")
+"""The object of these is a shape, and no thing."""
 _BRACED = re.compile(r"\{[^{}]*\}")
 """A mistyped direction is spoken, but the sentence is not about its words."""
 OF = re.compile(r" (?:of|by) (?:(?:all|both|each|one|some)(?: of)? )?", re.IGNORECASE)
@@ -123,7 +127,7 @@ class Lookup:
 def find_mentions(doc: "Doc", ideas: list[Idea], labels: Container[str]) -> list[Mention]:
     """`labels` are things whatever the dictionary says: the user has annotated them."""
     idea_at = {token.i: idea for idea in ideas if idea.kind in _DESCRIBING for token in words_of(idea, doc)}
-    idea_at = {index: idea for index, idea in idea_at.items() if not _names_a_part(doc[index], idea)}
+    idea_at = {index: idea for index, idea in idea_at.items() if not _names_a_thing(doc[index], idea)}
     braced = [range(*match.span()) for match in _BRACED.finditer(doc.text)]
     mentions = []
     for token in doc:
@@ -137,11 +141,18 @@ def find_mentions(doc: "Doc", ideas: list[Idea], labels: Container[str]) -> list
     return mentions
 
 
-def _names_a_part(token: "Token", idea: Idea) -> bool:
-    """The dome of "the church has a dome" is a shape, but not the church's."""
-    is_had = (token.dep_, token.head.lemma_) in (("dobj", "have"), ("pobj", "with"))
-    is_shape = idea.kind == SHAPE and idea.told is Told.STATED and token.idx == idea.start
-    return is_shape and is_had and token.pos_ == "NOUN" and is_concrete(singular(token.lower_))
+def _names_a_thing(token: "Token", idea: Idea) -> bool:
+    """The dome of "the church has a dome" is a shape, but not the church's. Nor is a wreath that someone has left."""
+    is_stated = idea.kind in (SHAPE, SIZE) and idea.told is Told.STATED and token.idx == idea.start
+    if not (is_stated and token.pos_ == "NOUN" and is_concrete(singular(token.lower_))):
+        return False
+    if (token.dep_, token.head.lemma_) in (("dobj", "have"), ("pobj", "with")):
+        return idea.kind == SHAPE
+    if any(child.lower_ == "of" for child in token.rights):
+        return False
+    if token.dep_ == "attr":  # "Breakfast is a chocolate doughnut", but not "the lake is a doughnut".
+        return any(child.dep_ == "compound" and is_a(child.lower_, "food") for child in token.lefts)
+    return token.dep_ in ("nsubj", "nsubjpass") or (token.dep_ == "dobj" and token.head.lemma_ not in _SHAPING)
 
 
 def _is_pronoun(token: "Token") -> bool:
@@ -183,7 +194,8 @@ def _is_transparent(head: "Token") -> bool:
 def _means_the_picture(head: "Token") -> bool:
     """As opposed to a picture on a wall in it."""
     if head.dep_.startswith("nsubj"):
-        return head.head.lemma_ in ("show", "have", "contain", "depict", "feature")
+        is_new = any(child.lower_ in ("a", "an") for child in head.lefts)
+        return not is_new and head.head.lemma_ in ("show", "have", "contain", "depict", "feature")
     several = head.tag_ == "NNS" and head.head.lower_ not in ("in", "from")
     if several or any(child.lower_ in ("on", "above", "over", "beside") for child in head.rights):
         return head.head.lower_ in ("in", "of", "from")
@@ -257,7 +269,9 @@ def _is_plural(span: "Span") -> bool:
     if _picked_by(span):
         return False
     if head.lower_ not in _UNCHANGING:
-        return singular(head.lower_) != head.lower_ or head.tag_ == "NNS"
+        # The parser takes "broccoli" and "mitt" for plurals.
+        is_marked = head.lower_.endswith("s") or any(word.like_num or word.lower_ in _PLURALS for word in span)
+        return singular(head.lower_) != head.lower_ or (head.tag_ == "NNS" and is_marked)
     verb = next((word for word in span.doc[span.end :] if is_finite(word)), None)
     singly = span[0].lower_ in ("a", "an", "one", "this", "that") or (verb is not None and verb.text.endswith("s"))
     return not singly and (verb is not None or head.tag_ == "NNS" or any(word.pos_ == "NUM" for word in span))
@@ -277,14 +291,31 @@ def _is_generic(span: "Span") -> bool:
 def _names(span: "Span") -> tuple[str, ...]:
     """The head alone names a "coffee cup" too, but not a "hot dog" or a "teddy bear"."""
     head = singular(span[-1].lower_)
-    if len(span) < 2 or span[-2].pos_ in ("DET", "NUM") or span[-2].lower_ in PLACES:
+    if len(span) > 2 and span[-2].text == "-" and is_visible(joined := f"{span[-3].lower_}-{head}"):
+        return joined, head
+    if len(span) < 2 or span[-2].pos_ in ("DET", "NUM", "PUNCT") or span[-2].lower_ in PLACES:
+        return (head,)
+    if len(span) > 2 and span[-3].text == "-" and not span[-3].whitespace_:  # No "poster bed" in "four-poster bed".
         return (head,)
     pair = f"{span[-2].lower_} {head}"
     if span[-2].lower_ in _MAIN_PARTS.get(head, ()):
         return pair, span[-2].lower_
-    if is_visible(pair) and not is_a(pair, head):
-        return (pair,) if is_a(head, "animal") and not is_a(pair, "animal") else (pair, head)
-    return (pair, head) if span[-2].dep_ == "compound" else (head,)
+    if head in ENDS and is_concrete(span[-2].lower_) and span[-2].pos_ == "NOUN":
+        return (pair,)
+    if not is_visible(pair) or is_a(pair, head):
+        is_for = is_visible(pair) and span[-2].lower_.endswith("ing")  # "rocking chair"
+        return (pair, head) if is_for or _is_noun_modifier(span[-2]) else (head,)
+    if span[-2].lower_ in _LITERAL and not any(is_a(pair, kind) and is_a(head, kind) for kind in ("animal", "food")):
+        return (head,)
+    return (pair,) if is_a(head, "animal") and not is_a(pair, "animal") else (pair, head)
+
+
+def _is_noun_modifier(token: "Token") -> bool:
+    """As in "oven mitt". The dictionary overrules the parser, and a colour is no part of a name."""
+    word = token.lower_
+    if word in COLOURS or (word in dictionary("adj") and word not in dictionary("noun")):
+        return False
+    return token.dep_ == "compound" or (is_concrete(word) and word not in dictionary("adj") and token.pos_ != "VERB")
 
 
 def _reference_of(span: "Span", labels: Container[str]) -> Reference:
@@ -294,12 +325,15 @@ def _reference_of(span: "Span", labels: Container[str]) -> Reference:
         return Reference.THING
     if head in _VAGUE or span[-1].lower_ == "ones":
         return Reference.VAGUE
+    owned = span.start > 0 and span[0].nbor(-1).tag_ in ("PRP$", "POS")
+    is_coloured = len(span) > 1 and span[-2].lower_ in COLOURS
+    if (head in ENDS and names[0] != head) or (head in (*ENDS, "centre", "center") and is_coloured):
+        return Reference.THING  # "a bikini top", "its yellow centre"
     if head in ENDS:
         of_follows = span.doc[span.end : span.end + 1].text.lower() == "of"
-        owned = span.start > 0 and span[0].nbor(-1).tag_ in ("PRP$", "POS")
         return Reference.THING if owned or (of_follows and span[0].pos_ == "DET") else Reference.ABSTRACT
     if head in _REGIONS and (names[0] == head or not is_visible(names[0])):
         return Reference.ABSTRACT
     # A word too new for the dictionary, such as "smartphone", is left to the picture.
-    new = span[0].pos_ == "DET" and dictionary("noun").isdisjoint((head, span[-1].lemma_.lower()))
+    new = (owned or span[0].pos_ == "DET") and dictionary("noun").isdisjoint((head, span[-1].lemma_.lower()))
     return Reference.THING if new or any(map(is_visible, names)) else Reference.ABSTRACT

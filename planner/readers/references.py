@@ -12,8 +12,7 @@ from planner.ideas import POSITION, SHAPE, Idea, Measure, Phrase, Selection, Sen
 from planner.language.nouns import singular
 from planner.readers.labels import NUMBERS, ORDINALS, Match, Word, partial_labels, whole_labels, words_in
 from planner.readers.reader import Context, Reader
-from planner.readers.selection import COLOURS
-from planner.readers.vocabulary import word_set
+from planner.readers.vocabulary import COLOURS, word_set
 from planner.scene import Scene
 from planner.scene.graphics import DIP, PEAK, Element
 

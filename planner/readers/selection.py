@@ -3,25 +3,12 @@
 from collections.abc import Container, Iterator
 from typing import Literal
 
-from planner.ideas import INSIDE, POSITION, Idea, Measure, Phrase, Selection, Told
+from planner.ideas import POSITION, Idea, Measure, Phrase, Selection, Told
+from planner.language.nouns import has_part, is_a
 from planner.readers.deixis import FAINT
-from planner.readers.mentions import Lookup, Mention
-from planner.readers.vocabulary import ENDS, PLACES, word_set
+from planner.readers.mentions import OF, Lookup, Mention
+from planner.readers.vocabulary import COLOURS, ENDS, PLACES, word_set
 
-COLOURS = {
-    **{
-        name: name
-        for name in word_set("red orange yellow gold green blue turquoise purple pink brown white grey black")
-    },
-    "golden": "gold",
-    "violet": "purple",
-    "wooden": "brown",
-    "beige": "brown",
-    "tan": "brown",
-    "gray": "grey",
-    "silver": "grey",
-    "dark": "black",
-}
 _EXTREMES: dict[Measure, tuple[str, str]] = {
     "bulk": (
         "big bigger biggest large larger largest huge giant main",
@@ -44,13 +31,14 @@ _DEPTHS = ("foreground", "background")
 def selection_of(mention: Mention, lookup: Lookup, labels: Container[str]) -> Selection:
     phrase, words = mention.phrase, mention.modifiers
     depths = {str(idea.value) for idea in phrase.ideas if idea.value in _DEPTHS}
+    is_end = not {"a", "an", *COLOURS} & set(words)  # "A red top" is a garment or a lid.
     return Selection(
         colours=tuple(COLOURS[word] for word in words if word in COLOURS),
         extremes=tuple(_extremes({*words, *depths})),
         rank=next((_ORDINALS[word] for word in words if word in _ORDINALS), None),
         places=tuple(idea for idea in phrase.ideas if _picks_by_place(idea, mention)),
         other=_other(mention),
-        end=next((end for end in ENDS if end in phrase.nouns and end not in labels), None),
+        end=next((end for end in ENDS if is_end and end in phrase.nouns and end not in labels), None),
         whole=_whole(mention, lookup),
         description=_description(mention),
         salient=any(
@@ -61,17 +49,38 @@ def selection_of(mention: Mention, lookup: Lookup, labels: Container[str]) -> Se
 
 def _whole(mention: Mention, lookup: Lookup) -> Phrase | None:
     """The jug of "its handle", "the handle of the jug", "the jug has a handle" and "a jug with a handle"."""
-    for idea in mention.phrase.ideas:
-        if idea.value == INSIDE and idea.landmark and lookup.between(idea.start, idea.end) in ("", "of"):
-            return idea.landmark
-    head = mention.head
+    possessor = next((one for one in lookup.mentions if one is not mention and lookup.owned(one) is mention), None)
+    owner = _named_after(mention, lookup) or possessor or _holder(mention, lookup)
+    return owner.phrase if owner and owner is not mention and not owner.phrase.abstract else None
+
+
+def _named_after(part: Mention, lookup: Lookup) -> Mention | None:
+    """After "of". A bare noun there is what a thing holds or is made of: "a glass of milk", "a spool of thread"."""
+    of = OF.match(lookup.text, part.phrase.end)
+    first = lookup.starting_at(of.end()) if of and of[0].lower().startswith(" of") else None
+    if first is None:
+        return None
+    owner = lookup.owned(first)
+    is_bare = first is owner and first.span[0].pos_ not in ("DET", "PRON", "PROPN", "NUM")
+    is_its_part = any(
+        noun in ENDS or has_part(whole, noun) for noun in part.phrase.nouns for whole in owner.phrase.nouns
+    )
+    are_parts = part.phrase.plural and owner.phrase.plural and part.modifiers[:1] == ["the"]  # "the roofs of houses"
+    return owner if not is_bare or is_its_part or are_parts else None
+
+
+def _holder(part: Mention, lookup: Lookup) -> Mention | None:
+    """What has or wears it. What a person has may be anywhere, unless it is of the body or is worn."""
+    head = part.head
     while head.dep_ == "conj":
         head = head.head
-    if head.dep_ == "dobj" and head.head.lemma_ == "have":
+    if head.dep_ == "dobj" and head.head.lemma_ in ("have", "wear"):
         owner = lookup.subject(head)
     else:
         owner = lookup.containing(head.head.head) if head.dep_ == "pobj" and head.head.lower_ == "with" else None
-    return owner.phrase if owner and owner is not mention and not owner.phrase.person else None
+    kinds = ("body part", "body covering", "clothing")
+    is_on_body = head.head.lemma_ == "wear" or any(is_a(noun, kind) for noun in part.phrase.nouns for kind in kinds)
+    return owner if owner and (is_on_body or not owner.phrase.person) else None
 
 
 def _description(mention: Mention) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from planner.ideas import Idea
 from planner.language.nouns import is_concrete, is_visible, singular
@@ -21,6 +21,14 @@ _NOT_DENYING = word_set("only just miss doubt far more less quite")
 """After a negation, these leave the rest of the clause asserted. So does the comparative of "no bigger than"."""
 _CALLS = word_set("look watch see notice note stop wait check")
 """Before a dash or a colon, these call for attention and name no thing."""
+_ONE = word_set("a an one this that each every another")
+_SEVERAL = word_set("these those both several many")
+_AMOUNTS = word_set("few couple dozen hundred thousand million lot half many")
+"""After "a", these count several things."""
+_ONWARDS = word_set("into onto through towards toward up down out off away back")
+"""These follow a verb far more often than a noun."""
+_PLACING = word_set("behind beneath below above inside outside opposite")
+"""After a noun, these say where it is, although the dictionary has them as nouns too."""
 _MOST_TOKENS = 120
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
@@ -61,7 +69,10 @@ def _stand_in(token: "Token") -> str:
         return "is"
     if _is_really_verb(token):
         return "goes" if token.lower_.endswith("s") else "go"
-    if _is_really_noun(token):
+    if _is_lost_verb(token):
+        plural, single = ("carry", "carries") if _opens_object(token.nbor()) else ("go", "goes")
+        return single if token.lower_.endswith("s") else plural
+    if _is_really_noun(token) or _is_only_noun(token) or _ends_compound(token):
         return "cup" if singular(token.lower_) == token.lower_ else "cups"
     return token.text
 
@@ -89,6 +100,84 @@ def _is_really_verb(token: "Token") -> bool:
     return bool(verbal) and agrees and is_visible(singular(subject)) and not has_verb
 
 
+def _is_lost_verb(token: "Token") -> bool:
+    """A verb that could name a thing too, as in "a surfer heads for the waves". "Two traffic lights" has none."""
+    word, subject, after = token.lower_, token.nbor(-1), token.nbor()
+    if token.pos_ not in ("NOUN", "PROPN") or after.lower_ in ("of", "-") or not _could_be_verb(word):
+        return False
+    clause = clause_of(token)
+    opening = token.doc[clause.start : subject.i]
+    if not (subject.pos_ in ("NOUN", "PROPN") or _is_no_adjective(subject)) or not is_visible(singular(subject.lower_)):
+        return False
+    several = singular(subject.lower_) != subject.lower_
+    if several == word.endswith("s") or not all(map(_is_in_noun_phrase, opening)):
+        return False
+    if any(is_finite(other) and other.tag_ != "VBD" and other.i > token.i + 1 for other in clause):
+        return False
+    if is_finite(after) and (after.pos_ == "AUX" or after.lower_.endswith("s") or _number(opening) != "one"):
+        return after.lower_ == "shut"  # The one participle that is often tagged as a present tense.
+    if _number(opening) == ("several" if several else "one"):  # As a noun, it would not agree with its determiner.
+        return several or after.pos_ != "NOUN" or not any(map(is_finite, clause))
+    if _number(opening) or any(map(is_finite, clause)):
+        return False
+    is_compound = is_visible(f"{subject.lower_} {singular(word)}")
+    goes_on = after.lower_ in _ONWARDS or (after.pos_ == "ADV" and after.lower_ not in ("here", "there"))
+    goes_on |= after.lower_ in ("on", "in") and after.i + 1 < len(token.doc) and after.nbor().pos_ == "ADP"
+    is_sentence = len(opening) > 0 and clause.start == 0 and token.doc[-1].text == "."
+    return is_sentence and not is_compound and (_opens_object(after) or goes_on or several)
+
+
+def _could_be_verb(word: str) -> bool:
+    stems = (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word))
+    return not dictionary("verb").isdisjoint(stems)
+
+
+def _is_in_noun_phrase(token: "Token") -> bool:
+    return token.pos_ in ("DET", "ADJ", "NOUN", "PROPN", "NUM") or token.tag_ in ("PRP$", "POS", "HYPH", "VBN", "VBG")
+
+
+def _number(opening: "Span") -> Literal["one", "several"] | None:
+    """How many things the first words of a noun phrase announce."""
+    if not len(opening) or any(word.tag_ == "POS" or word.lower_ in _AMOUNTS for word in opening[1:]):
+        return None
+    if opening[0].lower_ in _ONE:
+        return "one"
+    return "several" if opening[0].lower_ in _SEVERAL or any(word.like_num for word in opening[:2]) else None
+
+
+def _opens_object(token: "Token") -> bool:
+    return token.pos_ in ("DET", "NOUN") or token.tag_ in ("PRP", "PRP$")
+
+
+def _is_no_adjective(token: "Token") -> bool:
+    """A thing's name that was tagged as an adjective or a pronoun, which the dictionary says it cannot be."""
+    is_mistagged = token.tag_ in ("JJ", "PRP") and not token.is_stop and token.lower_ not in dictionary("adj")
+    return is_mistagged and is_concrete(token.lower_)
+
+
+def _is_only_noun(token: "Token") -> bool:
+    """As in "there is seaweed behind him", and "a sugar rose decorates it"."""
+    before, after = token.nbor(-1), token.nbor()
+    if _is_no_adjective(token):
+        is_hyphenated = "-" in (before.text, after.text)
+        return not is_hyphenated and (after.pos_ not in ("ADJ", "PUNCT", "CCONJ") or after.i == len(token.doc) - 1)
+    is_subject = token.tag_ == "VBD" and before.tag_ == "NN" and after.tag_ == "VBZ"
+    return is_subject and not token.lower_.endswith("ed") and is_concrete(token.lower_) and token.dep_ != "relcl"
+
+
+def _ends_compound(token: "Token") -> bool:
+    """As in "the trash can is full" and "there is a fire hydrant", but not "the trash can wait"."""
+    before, after = token.nbor(-1), token.nbor()
+    if token.pos_ in ("NOUN", "PROPN") or before.pos_ not in ("NOUN", "PROPN"):
+        return False
+    if not is_visible(singular(token.lower_)) or not is_visible(f"{before.lower_} {singular(token.lower_)}"):
+        return False
+    if token.tag_ == "MD":
+        is_inflected = after.pos_ != "ADV" and bool(re.search("(?:[^s]s|[^e]ed)$", after.lower_))
+        return is_inflected or is_finite(after) or after.pos_ == "ADP" or after.text == "."
+    return not token.is_stop and any(is_finite(other) and other != token for other in clause_of(token))
+
+
 def _is_really_noun(token: "Token") -> bool:
     """As in "the orange is" and "the left sink looks"."""
     before, after = token.nbor(-1), token.nbor()
@@ -100,6 +189,7 @@ def _is_really_noun(token: "Token") -> bool:
     opened |= token.i > 1 and before.pos_ == "ADJ" and token.nbor(-2).pos_ == "DET"
     opened |= token.i > 1 and before.lower_ in ("left", "right") and token.nbor(-2).lower_ == "the" and token.i == 2
     opened |= before.pos_ in ("NOUN", "PROPN") and after.pos_ == "AUX" and token.pos_ != "AUX"
+    opened &= not (token.lower_ in _PLACING and before.pos_ in ("NOUN", "PROPN"))
     goes_on = after.pos_ in ("NOUN", "PROPN", "ADJ", "NUM") or after.lower_ in (",", "-", "one", "ones", "and")
     verb_next = (
         bool(_VERB.fullmatch(after.lower_)) and after.lower_.endswith("s") and not is_concrete(singular(after.lower_))

@@ -18,6 +18,20 @@ AXES = {
     "wide": "wide|broad|narrow|thick|thin|fat|width|diameter",
     "long": "long|length",
 }
+COLOURS = {
+    **{
+        name: name
+        for name in word_set("red orange yellow gold green blue turquoise purple pink brown white grey black")
+    },
+    "golden": "gold",
+    "violet": "purple",
+    "wooden": "brown",
+    "beige": "brown",
+    "tan": "brown",
+    "gray": "grey",
+    "silver": "grey",
+    "dark": "black",
+}
 SHAPE_VERBS = "curve|bend|arch|slope|taper|curl|twist|wind|lean|tilt|slant|bulge|flare|droop|widen|narrow"
 POSTURE_VERBS = "be|stand|sit|lie|hang|go|run|grow|float|fly|swim|graze|rest|come|walk"
 
