@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from planner.ideas import Phrase, Selection, Sentence, Told
+from planner.ideas import Phrase, Sentence, Told
 from planner.language.nouns import has_part, is_a, is_concrete, is_part
 from planner.readers.mentions import PERSONAL, Lookup, Mention, Reference
 from planner.readers.vocabulary import by_word, word_set
@@ -92,8 +92,11 @@ def _group_picked_from(mention: Mention, fitting: Sequence[Sequence[Phrase]]) ->
     """The zebras, in "Three zebras feed. A giraffe looks on. The middle one is young": one giraffe has no middle."""
     picks = mention.head.lower_ == "one" and not _AMONG_SEVERAL.isdisjoint(mention.modifiers)
     latest = _latest(fitting)
-    if not picks or latest is None or latest.plural or latest.selection != Selection(whole=latest.selection.whole):
+    if not picks or latest is None or latest.plural:
         return None
+    chosen = latest.selection
+    if chosen.colours or chosen.extremes or any(place.landmark is None for place in chosen.places):
+        return None  # "The left tower" is one of several already.
     return _latest([[one for one in some if one.plural and one.nouns and one.salience > 1] for some in fitting])
 
 

@@ -289,7 +289,7 @@ def _is_generic(span: "Span") -> bool:
 
 
 def _names(span: "Span") -> tuple[str, ...]:
-    """The head alone names a "coffee cup" too, but not a "hot dog" or a "teddy bear"."""
+    """The head alone names a "coffee cup" too, but not a "hot dog" or a "record player"."""
     head = singular(span[-1].lower_)
     if len(span) > 2 and span[-2].text == "-" and is_visible(joined := f"{span[-3].lower_}-{head}"):
         return joined, head
@@ -307,7 +307,8 @@ def _names(span: "Span") -> tuple[str, ...]:
         return (pair, head) if is_for or _is_noun_modifier(span[-2]) else (head,)
     if span[-2].lower_ in _LITERAL and not any(is_a(pair, kind) and is_a(head, kind) for kind in ("animal", "food")):
         return (head,)
-    return (pair,) if is_a(head, "animal") and not is_a(pair, "animal") else (pair, head)
+    is_figurative = any(is_a(head, kind) and not is_a(pair, kind) for kind in ("animal", "person"))
+    return (pair,) if is_figurative else (pair, head)
 
 
 def _is_noun_modifier(token: "Token") -> bool:

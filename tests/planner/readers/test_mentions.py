@@ -79,6 +79,7 @@ def test_a_notion_stays_abstract(text):
         ("There is a fire [hydrant] on the pavement.", ("fire hydrant", "hydrant"), False),
         ("A watering [can] is kept beside it.", ("watering can", "can"), False),
         ("It goes with a white bikini [top].", ("bikini top",), False),
+        ("The record [player] is old.", ("record player",), False),
         ("I ate a hot [dog].", ("hot dog",), False),
         ("It comes with plenty of [fries].", ("fries",), True),
         ("There is [broccoli] on the right.", ("broccoli",), False),
@@ -123,6 +124,7 @@ def test_a_part_has_the_whole_that_its_sentence_gives(text, whole):
         ("A car waits. A bus has arrived. Its [door] is open.", "bus"),
         ("A man is here. The woman is cycling. His [helmet] is red.", "man"),
         ("A cyclist waits. He is tired. His dog sits down. His [jacket] is wet.", "cyclist"),
+        ("Two cranes stand here. Their chick follows. The left one stretches its [neck].", "crane"),
         ("Three zebras are feeding. A giraffe looks on. The middle one swishes its [tail].", "zebra"),
     ],
 )
