@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 
@@ -28,6 +28,8 @@ class Prototype:
     """What is taken from the picture. `planner.forms.fitting` has the choices."""
     stretch: float = 1.3
     """The factor by which its width over its height may follow the picture's."""
+    marks: list[Passage] = field(default_factory=list)
+    """The little that is added to a thing's own outline, to show its class."""
 
     @property
     def body(self) -> Points:
@@ -49,17 +51,15 @@ class Prototype:
             return None if curve is None else curve @ matrix.T
 
         order = -1 if matrix[0, 0] < 0 else 1
-        passages = [replace(one, curves=tuple(map(moved, one.curves))[::order]) for one in self.passages]
-        return replace(self, passages=passages)
+        passages, marks = (
+            [replace(one, curves=tuple(map(moved, one.curves))[::order]) for one in own]
+            for own in (self.passages, self.marks)
+        )
+        return replace(self, passages=passages, marks=marks)
 
     def mapped(self, change: Callable[[Points], Points]) -> "Prototype":
         """With the (N, 3) points of each stroke changed, in any way that keeps x = 0 where it is."""
-
-        def moved(curve: Curve | None) -> Curve | None:
-            return [Run(change(run.points), run.smooth) for run in curve] if isinstance(curve, list) else curve
-
-        passages = [replace(one, curves=tuple(map(moved, one.curves)), mirrored=False) for one in self.passages]
-        return replace(self, passages=passages)
+        return replace(self, passages=[one.mapped(change) for one in self.passages])
 
 
 def prototype_of(noun: str) -> Prototype | None:
@@ -103,7 +103,9 @@ def _table() -> tuple[dict[str, Prototype], dict[str, Prototype | None], dict[st
     for name, fields in classes.items():
         kinds, own, lines = fields.pop("kinds", ()), fields.pop("nouns", ()), fields.pop("lines")
         one_handed = all(line.split()[1] == "one" for line in lines)
-        by_name[name] = prototype = Prototype(name, [_passage(line, one_handed) for line in lines], **fields)
+        passages = [_passage(line, one_handed) for line in lines]
+        marks = [_passage(line, one_handed) for line in fields.pop("marks", lines[1:])]
+        by_name[name] = prototype = Prototype(name, passages, marks=marks, **fields)
         by_kind |= dict.fromkeys(kinds, prototype)
         by_noun |= dict.fromkeys(own, prototype)
     return by_name, by_kind, by_noun

@@ -7,9 +7,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from planner.forms.bodies import PLAIN_OVERLAP
 from planner.forms.contrast import Contrast
 from planner.forms.extents import extent
-from planner.forms.fitting import MAX_GUESSED, PLAIN_OVERLAP, cut_axes, fitted
+from planner.forms.fitting import MAX_GUESSED, cut_axes, fitted
 from planner.forms.grips import Touch
 from planner.forms.manner import Depiction, Manner
 from planner.forms.named import facing_the_listener, named_shape

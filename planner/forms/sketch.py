@@ -56,6 +56,14 @@ class Passage:
         """For both hands, from the right half of a symmetric line."""
         return cls((flipped(half), half), 0.0, touch, mirrored=True)
 
+    def mapped(self, change: Callable[[Points], Points]) -> "Passage":
+        """With the (N, 3) points of each stroke changed."""
+
+        def moved(curve: Curve | None) -> Curve | None:
+            return [Run(change(run.points), run.smooth) for run in curve] if isinstance(curve, list) else curve
+
+        return replace(self, curves=tuple(map(moved, self.curves)), mirrored=False)
+
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
@@ -92,7 +100,7 @@ class Sketch:
         stage = Stage.fit(flat, grip, manner, (ROOMY_SPANS if self.roomy else SPANS)[len(paths)], roomy=self.roomy)
         span = float(np.ptp(np.vstack(flat), axis=0).max())
         pens = [
-            [self._pen(curve, span, stage.scale) for curve in passage.curves[passage.mirrored :]]
+            [self._pen(curve, span, stage.scale) for curve in _parted(passage, stage.scale)[passage.mirrored :]]
             for passage in self.passages
         ]
         for step, price in enumerate(PRICES):
@@ -224,6 +232,20 @@ def _faces(run: Run) -> list[Run]:
         return [run]
     half = len(run.points) // 2
     return [Run(run.points[: half + 1], True), Run(run.points[half:], True)]
+
+
+def _parted(passage: Passage, scale: float) -> tuple[Curve | None, ...]:
+    """Its curves, less the ends that lie between two palms. Pushed aside instead, they would put a step in a slope."""
+    if passage.divide is None or passage.mirrored or passage.touch is Touch.FINGER:
+        return passage.curves
+    curves = []
+    for outwards, curve in zip((-1, 1), passage.curves, strict=True):
+        if isinstance(curve, np.ndarray):
+            clear = np.flatnonzero(outwards * (curve[:, 0] - passage.divide) * scale >= GAPS[passage.touch] / 2)
+            if len(clear) > len(curve) / 2:
+                curve = curve[max(clear[0] - 1, 0) : clear[-1] + 2]
+        curves.append(curve)
+    return tuple(curves)
 
 
 def _kept_aside(runs: list[Run], divide: float, side: int, least: float, scale: float) -> list[Run]:

@@ -15,8 +15,8 @@ from schemas.pace import natural_phases
 
 LONGEST_SECONDS = 4.2
 """A prototype loses its last lines rather than take longer."""
-BODY_SECONDS, LINE_SECONDS = 1.5, 1.1
-"""The time for a body that is taken from a mask, and for each line that is added to it."""
+BODY_SECONDS, LINE_SECONDS, MARK_SECONDS = 1.5, 1.1, 0.6
+"""The time for a body that is taken from a mask, for each further line from it, and for each line of its class."""
 QUICK_MOULD_SPAN = 34.0
 """Centimetres. Two palms need more room than two fingertips."""
 HELD_SPAN = 20.0
@@ -50,7 +50,8 @@ def performed(prototype: Prototype, manner: Manner) -> Depiction:
         passages = [line for passage in passages for line in _for_one_hand(passage, keeps_palm)]
     what = with_article(prototype.name)
     for count in range(len(passages), 0, -1):
-        depiction = sketched(what, Sketch(passages[:count]), manner, BODY_SECONDS + LINE_SECONDS * (count - 1))
+        added = sum(LINE_SECONDS if _is_from_mask(line) else MARK_SECONDS for line in passages[1:count])
+        depiction = sketched(what, Sketch(passages[:count]), manner, BODY_SECONDS + added)
         if natural_phases(depiction.form).stroke <= LONGEST_SECONDS:
             return depiction
     return sketched(what, Sketch.from_lines(densified(ink(passages[:1]))), manner)
@@ -66,6 +67,10 @@ def placed(manner: Manner) -> Depiction:
 
 def with_article(name: str) -> str:
     return f"{'an' if name[0] in 'aeioLS' or name.startswith('um') else 'a'} {name}"
+
+
+def _is_from_mask(passage: Passage) -> bool:
+    return any(isinstance(curve, np.ndarray) for curve in passage.curves)
 
 
 def _held(what: str, touch: Touch, width: float, manner: Manner) -> Depiction:

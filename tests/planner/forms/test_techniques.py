@@ -181,5 +181,5 @@ def test_a_tower_with_a_ragged_foot_is_drawn_symmetric():
 
 
 def test_a_television_that_the_pictures_edge_cuts_in_half_is_as_wide_as_usual():
-    width, height = np.ptp(points(shape(called("television", box(0, 150, 90, 330)), Manner()), "FLAT"), axis=0)[:2]
-    assert width > 1.4 * height
+    width, height = np.ptp(points(shape(called("television", box(0, 150, 90, 330)), Manner())), axis=0)[:2]
+    assert width > 1.3 * height  # with its stand
