@@ -29,7 +29,7 @@ class Prototype:
     stretch: float = 1.3
     """The factor by which its width over its height may follow the picture's."""
     marks: list[Passage] = field(default_factory=list)
-    """The little that is added to a thing's own outline, to show its class."""
+    """The little that is added to a thing's own outline to show its class, placed as on its own body."""
 
     @property
     def body(self) -> Points:
