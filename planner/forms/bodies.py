@@ -27,11 +27,14 @@ INSET = 0.12
 """A mark beyond the top or the bottom is as wide as the body is at this share of its height from there."""
 
 
-def regular(silhouette: Silhouette) -> Silhouette | None:
-    """The plainest figure that it could be, about the origin and without dents. `None` if it is ragged."""
+def regular(silhouette: Silhouette, *, may_taper: bool = False) -> Silhouette | None:
+    """The plainest figure that it could be, about the origin and without dents. `None` if it is ragged.
+
+    The sides of a thing that `may_taper`, as a cup does, are not taken for a rectangle's in perspective.
+    """
     hull = silhouette.hull
     fit, corners = primitive(silhouette), quadrilateral(hull.polygon)
-    if aspect := rectangle_seen(hull):
+    if not may_taper and (aspect := rectangle_seen(hull)):
         polygon = rectangle(aspect * silhouette.span, silhouette.span)
     elif fit and fit.overlap > PLAIN_OVERLAP and fit.name != "rectangle":
         polygon = fit.polygon
@@ -60,7 +63,8 @@ def _laid(mark: Passage, usual_body: Points, own: Silhouette) -> Passage:
     width, height = np.ptp(own.polygon, axis=0)
     tops, bottoms = slices(own)
     trim = int(SHOULDER * len(tops))
-    slopes = [np.polyfit(*edge[trim : len(edge) - trim].T, 1) for edge in (tops, bottoms)]
+    middle = slice(trim, len(tops) - trim)
+    slopes = [np.polyfit(edge[middle, 0], edge[middle, 1], 1) for edge in (tops, bottoms)]
 
     # It spans the body where it is widest itself, so that a rim meets the wall and a leg stands under the top.
     places = (ink([mark]) - low) / size

@@ -79,6 +79,7 @@ def fitted(prototype: Prototype, seen: Completed, cut: tuple[bool, bool]) -> Pro
     """`None` if the mask's own outline shows the thing better. `cut` is what `cut_axes` says of its mask."""
     silhouette, whole = seen.silhouette, seen.guessed <= MAX_GUESSED
     too_narrow, is_clean = silhouette.aspect < prototype.aspect, silhouette.solidity > CLEAN_SOLIDITY
+    is_open = prototype.mask == "open profile"
     if cut[0 if too_narrow else 1] and prototype.mask in ("body", "hull", "proportions"):
         return _facing(prototype, silhouette)  # What it lacks of the usual proportions lies outside the picture.
     match prototype.mask:
@@ -101,15 +102,15 @@ def fitted(prototype: Prototype, seen: Completed, cut: tuple[bool, bool]) -> Pro
         case "axis":
             return _along(prototype, silhouette)
         case "profile" | "open profile" if whole and (turned := profile(seen.mask)):
-            is_bare = prototype.mask == "open profile" and is_clean and not turned.attachments
+            is_bare = is_open and is_clean and not turned.attachments
             if not is_bare and (with_own_wall := vessel(prototype, turned)):
                 return with_own_wall
     if whole and _is_emblem(silhouette, prototype):
         return None
     if prototype.mask == "hull" and whole:
         silhouette = silhouette.hull
-    has_body = prototype.mask in _WITH_BODY or (is_clean and prototype.mask == "open profile")
-    if has_body and whole and (own := regular(silhouette)):
+    has_body = prototype.mask in _WITH_BODY or (is_open and is_clean)
+    if has_body and whole and (own := regular(silhouette, may_taper=is_open)):
         if _is_of_its_class(own, prototype):
             return _as_seen(prototype, own, silhouette)
         if is_clean:
@@ -172,7 +173,9 @@ def _is_of_its_class(own: Silhouette, prototype: Prototype) -> bool:
     usual = Silhouette(_in_unit_box(prototype.body) * _PIXELS).hull
     if prototype.mask == "open profile" or usual.overlap(_in_unit_box(own.polygon) * _PIXELS) > LIKE_OVERLAP:
         return True
-    is_plain = len(own.polygon) == 4 or symmetry(own, within=UPRIGHT_DEGREES).score > PLAIN_SYMMETRY
+    fit = primitive(own)
+    is_plain = len(own.polygon) == 4 or (fit is not None and fit.name == "rectangle" and fit.overlap > PLAIN_OVERLAP)
+    is_plain = is_plain or symmetry(own, within=UPRIGHT_DEGREES).score > PLAIN_SYMMETRY
     return is_plain and _is_convex(prototype)
 
 

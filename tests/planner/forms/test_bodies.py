@@ -42,7 +42,7 @@ def placed_as(body, polygon):
         ("egg", oval(250, 250, 105, 160)),
         ("train", np.array([(60, 90), (440, 250), (440, 330), (60, 400)], float)),
         ("sofa", box(160, 120, 340, 380)),
-        ("chair", TUMBLER),
+        ("chair", SLICE),
     ],
 )
 def test_the_hands_follow_the_things_own_outline(noun, polygon):
