@@ -6,6 +6,7 @@ import numpy as np
 
 from planner.forms.grips import Touch
 from planner.forms.manner import Depiction, Manner, hands_in
+from planner.forms.outlines import UPRIGHT
 from planner.forms.sketch import Sketch
 from planner.forms.stage import Stage, both_hands, in_order
 from planner.scene.measure.curves import Points, rotated
@@ -22,6 +23,8 @@ SIDE_GAP = 12.0
 LEAST_LENGTH = 30.0
 THICK = 0.14
 """A thing wider than this share of its length is held in cupped hands, and a thinner one is pinched."""
+LEVEL_DEGREES = 15
+"""The plan's comment calls a thing level, or upright, if it is within so many degrees of that."""
 STEEP = 55.0
 
 
@@ -44,7 +47,7 @@ def extent(ends: Points, width: float, manner: Manner, *, flat: bool = False) ->
     else:
         grip = ON_A_PLANE if flat else Grip(shape="CUP" if thickness > THICK else "PINCH", palm="DOWN")
         form = _slide(ends, grip, manner)
-    lie = "level" if slope < 15 else "upright" if slope > 75 else "slanting"
+    lie = "level" if slope < LEVEL_DEGREES else "upright" if slope > 90 - LEVEL_DEGREES else "slanting"
     return Depiction("EXTENT", form, f"long and {lie}, drawn out with {hands_in(form)}")
 
 
@@ -67,8 +70,8 @@ def _both(paths: list[Points], stage: Stage) -> Form:
 
 
 def _straightened(ends: Points) -> Points:
-    """From left to right, and level or upright if it is within three degrees of that."""
+    """From left to right, and level or upright if it is within a few degrees of that."""
     dx, dy = ends[1] - ends[0]
     tilt = (np.degrees(np.arctan2(dy, dx)) + 45) % 90 - 45
-    ends = np.round(rotated(ends, -tilt), 6) if abs(tilt) <= 3 else ends
+    ends = np.round(rotated(ends, -tilt), 6) if abs(tilt) <= UPRIGHT else ends
     return ends[np.lexsort(ends.T[::-1])]

@@ -19,6 +19,10 @@ SYMMETRIC, NEARLY_SYMMETRIC = 0.9, 0.75
 ALIKE = 0.96
 MISMATCH = 0.055
 """A thing of thin parts overlaps its mirror image poorly. It is symmetric if no point is farther off than this."""
+SYMMETRIC_MISMATCH = 1.5 * MISMATCH
+"""One that overlaps it well may be farther off."""
+MAX_EXACT_CORNERS = 8
+"""A polygon of no more corners is followed exactly, and not by its smoothed contour."""
 TRESPASS = 0.12
 """The share of its width by which a hand's side of an outline may reach into the other's."""
 
@@ -41,7 +45,7 @@ def half_of(silhouette: Silhouette, contour: Points) -> Half | None:
     mirrored = densified(left * (-1, 1))
     distances = np.abs(as_complex(right)[:, None] - as_complex(mirrored))
     mismatch = max(distances.min(axis=0).max(), distances.min(axis=1).max()) / silhouette.span
-    if mismatch > MISMATCH * (1.5 if axis.score >= SYMMETRIC else 1):
+    if mismatch > (SYMMETRIC_MISMATCH if axis.score >= SYMMETRIC else MISMATCH):
         return None
     curve = np.maximum((right + mirrored[distances.argmin(axis=1)]) / 2, (0, -np.inf))
     curve[[0, -1], 0] = 0
@@ -64,7 +68,8 @@ def faceted(corners: Points, manner: Manner) -> Sketch:
 
 def round_it(silhouette: Silhouette, manner: Manner) -> Sketch:
     """Once round, with a hand on each side if that can be done."""
-    contour = densified(closed(silhouette.polygon))[:-1] if len(silhouette.polygon) <= 8 else silhouette.contour
+    is_exact = len(silhouette.polygon) <= MAX_EXACT_CORNERS
+    contour = densified(closed(silhouette.polygon))[:-1] if is_exact else silhouette.contour
     if both_hands(manner):
         if half := half_of(silhouette, contour):
             return Sketch.from_halves([half.curve], half.tilt)

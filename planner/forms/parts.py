@@ -17,6 +17,10 @@ THIN = 0.12
 """A part narrower than this share of the thing's longer side is one line, as a leg or a stem is."""
 LIMB = 0.28
 """A part shorter than this share of the longer side is a bump on its neighbour."""
+STOREY = 0.1
+"""The same, for a part of a symmetric thing."""
+LIMB_SLIMNESS = 2.3
+"""A limb is so many times as long as wide."""
 NECK = 0.6
 """A bulk is a part if it joins by less than this many times the side of a square of its area."""
 WORTH = 0.002
@@ -69,7 +73,7 @@ def _is_minor(feature: Feature, span: float, halved: bool) -> bool:
     if feature.limb:
         return bool(arc_lengths(feature.curve)[-1] < LIMB * span)
     opening = np.linalg.norm(feature.curve[-1] - feature.curve[0])
-    small = np.ptp(feature.curve, axis=0).max() < (0.1 if halved else LIMB) * span
+    small = np.ptp(feature.curve, axis=0).max() < (STOREY if halved else LIMB) * span
     return bool(small or (not halved and opening > NECK * np.sqrt(feature.part.area)))
 
 
@@ -146,7 +150,7 @@ def _feature(part: Part, larger: Sequence[Part], span: float, halved: bool) -> F
     hidden = on_axis & np.roll(on_axis, -1)
     if not hidden.any():
         line, width = centre_line(polygon, joints[0] if joints else None)
-        if width < THIN * span and arc_lengths(line)[-1] > 2.3 * width:
+        if width < THIN * span and arc_lengths(line)[-1] > LIMB_SLIMNESS * width:
             return Feature(part, line, limb=True)
     hidden[joints] = True
     if not hidden.any() or hidden.all():

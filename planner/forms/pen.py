@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, significance, turning
+from planner.scene.measure.curves import Points, arc_lengths, as_complex, from_complex, simplified, turning
 from schemas.pace import edge_seconds
 
 PRICES = tuple(7e-5 * 1.45**step for step in range(20))
@@ -118,9 +118,8 @@ class Pen:
 
 def _keys(curve: Points, span: float) -> NDArray[np.int64]:
     """Where a piece may end: what Ramer-Douglas-Peucker ranks highest, and the tips of corners, which it can miss."""
-    ranks, bends = significance(curve, FINEST * span), np.abs(turning(curve, 2, loop=False))
+    ranked, bends = simplified(curve, FINEST * span, MAX_KEYS), np.abs(turning(curve, 2, loop=False))
     tips = np.flatnonzero((bends > CORNER_DEGREES) & (bends > np.roll(bends, 1)) & (bends >= np.roll(bends, -1)))
-    ranked = np.argsort(-ranks, kind="stable")[: min(MAX_KEYS, np.count_nonzero(ranks))]
     return np.union1d(ranked, tips[np.argsort(-bends[tips], kind="stable")[: MAX_KEYS // 3]])
 
 

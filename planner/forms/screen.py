@@ -17,7 +17,7 @@ from planner.forms.sketch import Sketch
 from planner.forms.stage import rounded
 from planner.scene import Thing
 from planner.scene.graphics import Element
-from planner.scene.measure.curves import closed, resampled, significance
+from planner.scene.measure.curves import closed, resampled, simplified
 from schemas import Screen
 from schemas.pointing import pointing_form
 
@@ -159,8 +159,7 @@ def _border(thing: Thing) -> NDArray[np.float64]:
 def _simplified(path: Places) -> Places:
     """Its ends and its largest bends."""
     tolerance = _COURSE_TOLERANCE * np.ptp(path, axis=0).max()
-    ranks = significance(path, tolerance)
-    return path[sorted(index for index in np.argsort(-ranks)[: _MOST_BENDS + 2] if ranks[index] > 0)]
+    return path[simplified(path, tolerance, _MOST_BENDS + 2)]
 
 
 def draw_course(line: Element, manner: Manner) -> Depiction:

@@ -24,7 +24,15 @@ from planner.forms.techniques import is_brief, performed, placed, sketched, with
 from planner.language import nouns
 from planner.scene.measure.axes import Elongation, elongation, is_radial
 from planner.scene.measure.completion import Completed, completed
-from planner.scene.measure.curves import Points, arc_lengths, distance_to_segment, rectangle, rotated, turning
+from planner.scene.measure.curves import (
+    Points,
+    arc_lengths,
+    distance_to_segment,
+    rectangle,
+    rotated,
+    simplified_polygon,
+    turning,
+)
 from planner.scene.measure.parts import centre_line
 from planner.scene.measure.perspective import rectangle_seen
 from planner.scene.measure.primitives import POLYGONS, Primitive, primitive
@@ -44,6 +52,8 @@ _SLOPES = {"long": (0, 90), "level": (0, 20), "slant": (8, 82), "tall": (60, 90)
 """Degrees from the level at which a bar agrees with each name."""
 FEATURELESS = 7.0
 """Past this ratio of length to width, a hand can show nothing across a thing."""
+BAR_OVERLAP = 0.9
+"""Something long that overlaps a rectangle or an ellipse by this much has only its length to show."""
 BLEMISH, CLOSE_FIT_BLEMISH = 0.06, 0.09
 """A primitive is drawn only if the contour keeps within this share of the thing's longer side of it."""
 CORNER_TOLERANCE, MAX_CORNERS, POLYGON_GAIN = 0.018, 8, 0.6
@@ -249,7 +259,7 @@ def _lopsided(contrast: Contrast, manner: Manner) -> Depiction:
 
 def _is_bar(axis: Elongation, fit: Primitive | None, manner: Manner) -> bool:
     """Long and thin. A spire or a spoon has more to show than its length, unless the paper's rule is asked for."""
-    plain = fit is not None and fit.name != "triangle" and fit.overlap > 0.9
+    plain = fit is not None and fit.name != "triangle" and fit.overlap > BAR_OVERLAP
     return axis.ratio > FEATURELESS or (axis.elongated and (plain or not manner.parts))
 
 
@@ -261,7 +271,7 @@ def _bent_line(silhouette: Silhouette) -> Points | None:
     length = arc_lengths(line)[-1]
     radii = np.array([_inside(silhouette.contour, point) for point in line[4:-4]])
     even = np.abs(radii - width / 2).max() < UNEVENNESS[0] * width + UNEVENNESS[1] * length
-    farthest = max(-_inside(np.vstack([line, line[::-1]]), point) for point in silhouette.contour[::4])
+    farthest = max(-_inside(np.vstack([line, line[::-1]]), point) for point in silhouette.contour)
     bent = distance_to_segment(line, line[0], line[-1]).max() > max(LEAST_BEND[0] * width, LEAST_BEND[1] * length)
     return line if length > LINE_SLIMNESS * width and even and farthest < LINE_REACH * width and bent else None
 
@@ -271,8 +281,8 @@ def _is_clean(fit: Primitive, silhouette: Silhouette) -> bool:
     stray = max(abs(_inside(fit.polygon, point)) for point in silhouette.contour[::2])
     if stray > (CLOSE_FIT_BLEMISH if fit.overlap > PLAIN_OVERLAP else BLEMISH) * silhouette.span:
         return False
-    corners = cv2.approxPolyDP(silhouette.polygon.astype(np.float32), CORNER_TOLERANCE * silhouette.span, True)[:, 0]
-    missed = 1 - silhouette.overlap(corners.astype(float))
+    corners = simplified_polygon(silhouette.polygon, CORNER_TOLERANCE * silhouette.span)
+    missed = 1 - silhouette.overlap(corners)
     return not (fit.round and len(corners) <= MAX_CORNERS and missed < POLYGON_GAIN * (1 - fit.overlap))
 
 

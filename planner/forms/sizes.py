@@ -31,6 +31,14 @@ COMPRESSION = 0.8
 LEAST_GAP, WIDEST, TALLEST = 7.0, 96.0, 64.0
 LOWEST = -33.0
 """The lower palm of a height, at the waist."""
+ASLANT = 0.35
+"""The sine of the angle from the level or the upright, under which a size is shown straight."""
+LEAST_ELONGATION = 1.5
+"""A rounder thing has no long axis of its own."""
+BESIDE_THE_FACE, TALL_GAP, LOWER_ASIDE = 19.0, 40.0, 3.0
+"""Centimetres: the x of a palm above the chin; and, past this gap, the farthest that the lower palm follows it."""
+BEFORE_THE_CHEST = 10.0
+"""Centimetres to its own side, within which a level palm turns its fingers inwards."""
 CENTRES = (-22.0, -26.0), (22.0, -6.0)
 """The corners of the region in which both hands can show a size at its place."""
 _LEVEL, _UPRIGHT = np.array([1.0, 0.0]), np.array([0.0, 1.0])
@@ -39,7 +47,7 @@ _LEVEL, _UPRIGHT = np.array([1.0, 0.0]), np.array([0.0, 1.0])
 def size(what: Thing | float, axis: str | None, manner: Manner) -> Depiction:
     """Of a thing, or of so many centimetres. `axis` is `wide`, `tall`, `long`, or `None` for a thing's longer side."""
     gap, along = _measured(what, axis) if isinstance(what, Thing) else (what, _UPRIGHT if axis == "tall" else _LEVEL)
-    upright = abs(along[0]) < 0.35
+    upright = abs(along[0]) < ASLANT
     gap = round(min(max(gap, LEAST_GAP), WIDEST if along[1] == 0 else TALLEST))
     if manner.hand:
         form = _one_handed(gap, upright, manner.hand)
@@ -51,14 +59,14 @@ def size(what: Thing | float, axis: str | None, manner: Manner) -> Depiction:
 
 def _measured(thing: Thing, axis: str | None) -> tuple[float, Points]:
     """The gap, and its direction in the picture. All things and axes of a picture share one scale, so sizes compare."""
-    if axis == "long" and (long_axis := elongation(Silhouette.from_mask(thing.mask))).ratio > 1.5:
+    if axis == "long" and (long_axis := elongation(Silhouette.from_mask(thing.mask))).ratio > LEAST_ELONGATION:
         vector = long_axis.ends[1] - long_axis.ends[0]
     else:
         width, height = np.ptp(corners(thing), axis=0)
         vector = _UPRIGHT * height if axis == "tall" or (axis != "wide" and height > width) else _LEVEL * width
     length = float(np.linalg.norm(vector))
     gap = WHOLE_PICTURE * (length / max(thing.mask.shape)) ** COMPRESSION
-    return gap, _LEVEL if abs(vector[1]) < 0.35 * length else vector / length
+    return gap, _LEVEL if abs(vector[1]) < ASLANT * length else vector / length
 
 
 def _two_handed(gap: float, along: Points, manner: Manner) -> Form:
@@ -77,8 +85,8 @@ def _palms(gap: float, along: Points, centre: Points, upper: str) -> list[Hand]:
     if along[0] == 0:
         lower = "LEFT" if upper == "RIGHT" else "RIGHT"
         # Above the chin, the upper hand goes beside the face, and the lower follows as far as it can.
-        top = max(sign(upper) * x, 19) * sign(upper) if y + rise / 2 > HIGH[1] else x
-        bottom = sign(upper) * min(sign(upper) * top, 3) if rise > 40 else x
+        top = max(sign(upper) * x, BESIDE_THE_FACE) * sign(upper) if y + rise / 2 > HIGH[1] else x
+        bottom = sign(upper) * min(sign(upper) * top, LOWER_ASIDE) if rise > TALL_GAP else x
         return [_palm(upper, top, y + rise / 2, "DOWN"), _palm(lower, bottom, y - rise / 2, "UP")]
     hands = []
     for side in ("RIGHT", "LEFT"):
@@ -89,7 +97,7 @@ def _palms(gap: float, along: Points, centre: Points, upper: str) -> list[Hand]:
 
 
 def _palm(side: str, x: float, y: float, facing: Direction) -> Hand:
-    fingers = "FORWARD IN" if facing in ("UP", "DOWN") and sign(side) * x < 10 else "FORWARD"
+    fingers = "FORWARD IN" if facing in ("UP", "DOWN") and sign(side) * x < BEFORE_THE_CHEST else "FORWARD"
     return Hand(side, (Stroke((rounded((x, y, PALM_Z)),)),), shape="FLAT", palm=facing, fingers=fingers)
 
 

@@ -23,6 +23,10 @@ HELD_SPAN = 20.0
 """Up to this many centimetres, a volume is held between the palms. They have no room to move round it."""
 LEAST_HELD_GAP, SETTING_DOWN = 10.0, 10.0
 """Centimetres between two palms that hold a thing, and by which a hand comes down to place one."""
+MEETING = 0.15
+"""Two halves meet if their ends are within this share of the drawing's longer side."""
+FLOWING_CURVES, FLOWING_EDGES = 0.6, 0.99
+"""The cosine of the sharpest turn at which two curves, or two straight edges, become one stroke."""
 _MEANS = {Touch.FINGER: "traced with {}", Touch.CUPPED: "moulded with {}, cupped", Touch.FLAT: "moulded with {}, flat"}
 
 
@@ -89,7 +93,7 @@ def _for_one_hand(passage: Passage, keeps_palm: bool) -> list[Passage]:
     curves = [curve for curve in passage.curves if curve is not None]
     if len(curves) == 2:
         left, right = curves
-        near = 0.15 * np.ptp(ink([passage]), axis=0).max()
+        near = MEETING * np.ptp(ink([passage]), axis=0).max()
         starts, ends = (np.linalg.norm(points_of(left)[end] - points_of(right)[end]) < near for end in (0, -1))
         if starts:
             curves = [_joined(_reversed(left), right)]
@@ -109,7 +113,7 @@ def _joined(first: Curve, second: Curve) -> Curve:
     before, after = first[-1].points, second[0].points
     arriving, leaving = (before[-1] - before[-2])[:2], (after[1] - after[0])[:2]
     cosine = arriving @ leaving / max(np.linalg.norm(arriving) * np.linalg.norm(leaving), 1e-9)
-    if first[-1].smooth == second[0].smooth and cosine > (0.6 if second[0].smooth else 0.99):
+    if first[-1].smooth == second[0].smooth and cosine > (FLOWING_CURVES if second[0].smooth else FLOWING_EDGES):
         joint = Run(np.vstack([before if second[0].smooth else before[:-1], after[1:]]), second[0].smooth)
         return [*first[:-1], joint, *second[1:]]
     return [*first, Run(np.vstack([before[-1], after[1:]]), second[0].smooth), *second[1:]]

@@ -9,6 +9,8 @@ from planner.scene.measure.curves import Points
 from planner.scene.measure.silhouette import Silhouette
 
 RADII = 96
+RADIAL_DEGREES, RADIAL_OVERLAP = slice(25, 66), 0.87
+"""A radial thing has a second axis at such an angle from its best, about which its halves overlap by this much."""
 ELONGATED = 3.0
 
 
@@ -60,7 +62,7 @@ def symmetry(silhouette: Silhouette, within: int = 90) -> Symmetry:
 def is_radial(silhouette: Silhouette) -> bool:
     """Whether it has three or more axes of symmetry, as a star or a flower has."""
     scores = fold_scores(silhouette)
-    return bool(np.roll(scores, -int(scores.argmax()))[25:66].max() > 0.87)
+    return bool(np.roll(scores, -int(scores.argmax()))[RADIAL_DEGREES].max() > RADIAL_OVERLAP)
 
 
 def elongation(silhouette: Silhouette) -> Elongation:

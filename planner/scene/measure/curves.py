@@ -5,6 +5,9 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
 
+LEAST_SHRINKAGE = 0.6
+"""A bend that averaging shrinks further is a corner and no circle: the correction would throw the point far out."""
+
 
 def as_complex(points: Points) -> NDArray[np.complex128]:
     return points[..., 0] + 1j * points[..., 1]
@@ -50,10 +53,7 @@ def resampled(points: Points, count: int) -> Points:
 
 
 def distance_to_segment(points: Points, start: Points, end: Points) -> NDArray[np.float64]:
-    edge = complex(*(end - start))
-    z = as_complex(points - start)
-    along = np.clip((z / edge).real, 0, 1) if edge else 0.0
-    return np.abs(z - along * edge)
+    return _off_edge(as_complex(points - start), as_complex(end - start))
 
 
 def distances(points: Points, others: Points) -> NDArray[np.float64]:
@@ -66,19 +66,33 @@ def significance(points: Points, floor: float) -> NDArray[np.float64]:
 
     One pass thus serves every tolerance. The ends are always kept.
     """
-    ranks = np.zeros(len(points))
+    z, ranks = as_complex(points), np.zeros(len(points))
     ranks[[0, -1]] = np.inf
-    spans = [(0, len(points) - 1, np.inf)]
-    while spans:
-        first, last, ceiling = spans.pop()
-        if last - first < 2:
-            continue
-        distances = distance_to_segment(points[first + 1 : last], points[first], points[last])
-        farthest = first + 1 + int(distances.argmax())
-        if distances.max() > floor:
-            ranks[farthest] = rank = min(distances.max(), ceiling)
-            spans += [(first, farthest, rank), (farthest, last, rank)]
+    undecided = np.arange(1, len(points) - 1)
+    while len(undecided):  # Each round splits every stretch between two kept points at once.
+        kept = np.flatnonzero(ranks)
+        stretch = np.searchsorted(kept, undecided)
+        first, last = kept[stretch - 1], kept[stretch]
+        away = _off_edge(z[undecided] - z[first], z[last] - z[first])
+        order = np.lexsort((-away, stretch))
+        farthest = order[np.flatnonzero(np.diff(stretch, prepend=0))]
+        farthest = farthest[away[farthest] > floor]
+        ranks[undecided[farthest]] = np.minimum(away, np.minimum(ranks[first], ranks[last]))[farthest]
+        undecided = undecided[np.isin(stretch, stretch[farthest]) & (ranks[undecided] == 0)]
     return ranks
+
+
+def simplified(points: Points, tolerance: float, most: int | None = None) -> NDArray[np.int64]:
+    """The indices, in order, that Ramer-Douglas-Peucker keeps; or the `most` significant of them."""
+    ranks = significance(points, tolerance)
+    return np.sort(np.argsort(-ranks, kind="stable")[: np.count_nonzero(ranks)][:most])
+
+
+def simplified_polygon(polygon: Points, tolerance: float) -> Points:
+    """The corners that Ramer-Douglas-Peucker keeps. It starts from the one farthest out, which is a true corner."""
+    start = int(np.abs(as_complex(polygon - polygon.mean(axis=0))).argmax())
+    loop = closed(np.roll(polygon, -start, axis=0))
+    return loop[simplified(loop, tolerance)[:-1]]
 
 
 def ccma(loop: Points, smoothing: int = 2, correction: int = 1) -> Points:
@@ -91,8 +105,7 @@ def ccma(loop: Points, smoothing: int = 2, correction: int = 1) -> Points:
     before, after = z - np.roll(z, 1), np.roll(z, -1) - z
     turn = np.angle(after * before.conj())
     offsets, weights = _window(smoothing)
-    # Past this, a bend is a corner and no circle: the correction would throw the point far out.
-    shrinkage = np.maximum(np.cos(np.outer(turn, offsets)) @ weights, 0.6)
+    shrinkage = np.maximum(np.cos(np.outer(turn, offsets)) @ weights, LEAST_SHRINKAGE)
     chord = before + after
     outwards = -1j * chord * np.divide(1, 2 * np.sin(turn), out=np.zeros_like(turn), where=np.abs(np.sin(turn)) > 1e-6)
     outwards[np.abs(turn) > np.pi / 2] = 0
@@ -108,6 +121,12 @@ def turning(points: Points, reach: int, *, loop: bool) -> NDArray[np.float64]:
     before, after = (z.take(index + step, mode="wrap" if loop else "clip") for step in (-reach, reach))
     bend = (after - z) * (z - before).conj()
     return np.where(bend == 0, 0.0, np.degrees(np.angle(bend)))
+
+
+def _off_edge(z: NDArray[np.complex128], edges: NDArray[np.complex128]) -> NDArray[np.float64]:
+    """The distance of each point from an edge that starts at the origin, and that may have no length."""
+    along = np.clip((z / np.where(edges == 0, 1, edges)).real, 0, 1)
+    return np.abs(z - along * edges)
 
 
 def _window(half_width: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

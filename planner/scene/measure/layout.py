@@ -18,6 +18,16 @@ RING_TOLERANCE = 0.16
 """As a share of the radius."""
 ARC_TOLERANCE = 0.03
 """As a share of the group's longer side."""
+NEARLY_ALL = 0.9
+"""The share that rows, or two lines at an angle, must account for."""
+LEAST_ROUND, LEAST_SQUASHED, LEAST_IN_TWO_LINES = 5, 7, 7
+"""The fewest things that make a ring or an arc, a ring seen from the side, and two lines at an angle."""
+MAX_RING_GAP, LEAST_SWEEP = np.radians(125), np.radians(45)
+"""The widest gap in a ring, and the least that an arc goes round."""
+PARALLEL = 0.17
+"""The sine of the widest angle between two rows."""
+ROW_SPACING = 0.4
+"""Two rows lie apart by this share of the distance between neighbours in one."""
 EXPLAINED = 0.7
 """The share of the things that lines or a ring must account for."""
 
@@ -41,7 +51,7 @@ def layout(centres: Points) -> Layout:
     """Any crowd holds some three in a line, so a pattern counts only if it accounts for most of the things."""
     total, circle = len(centres), ring(centres)
     pattern = _pattern(lines(centres, ROW_DEGREES), total)
-    if _count(pattern) < 0.9 * total or len(pattern) < 2:
+    if _count(pattern) < NEARLY_ALL * total or len(pattern) < 2:
         pattern = _pattern(lines(centres), total)
     if circle and not (pattern and len(pattern) <= 2 and _count(pattern) >= len(circle.members) > 4 * len(pattern)):
         return Layout("ring", (circle,))
@@ -77,7 +87,7 @@ def lines(centres: Points, degrees: float = LINE_DEGREES) -> list[Group]:
 
 def ring(centres: Points) -> Group | None:
     """Five or more round a circle, or seven or more round an ellipse, as a ring looks from the side."""
-    for squashed, least in ((False, 5), (True, 7)):
+    for squashed, least in ((False, LEAST_ROUND), (True, LEAST_SQUASHED)):
         members = np.arange(len(centres))
         while len(members) >= max(least, EXPLAINED * len(centres)):
             centre, axes = _fitted_ring(centres[members], squashed)
@@ -88,7 +98,7 @@ def ring(centres: Points) -> Group | None:
                 members = np.delete(members, error.argmax())
                 continue
             angles = np.sort(np.angle(local))
-            if np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.radians(125):
+            if np.diff(angles, append=angles[0] + 2 * np.pi).max() > MAX_RING_GAP:
                 break
             path = CIRCLE @ axes + centre
             return Group(tuple(members[np.angle(local).argsort()].tolist()), path)
@@ -97,14 +107,14 @@ def ring(centres: Points) -> Group | None:
 
 def arc(centres: Points) -> Group | None:
     """Five or more, all of them, along a part of a circle."""
-    if len(centres) < 5:
+    if len(centres) < LEAST_ROUND:
         return None
     centre, axes = _fitted_ring(centres, squashed=False)
     local = as_complex(centres - centre)
     angles = np.angle(local * local.mean().conj())
     order, sweep = angles.argsort(), np.ptp(angles)
     close = np.abs(np.abs(local) - axes[0, 0]).max() < ARC_TOLERANCE * np.ptp(centres, axis=0).max()
-    if not close or sweep < np.radians(45) or np.diff(angles[order]).max() > sweep / 2:
+    if not close or sweep < LEAST_SWEEP or np.diff(angles[order]).max() > sweep / 2:
         return None
     path = axes[0, 0] * np.exp(1j * (np.linspace(angles.min(), angles.max(), 37) + np.angle(local.mean())))
     return Group(tuple(order.tolist()), from_complex(path) + centre)
@@ -115,8 +125,8 @@ def _pattern(found: list[Group], total: int) -> list[Group]:
     if not found:
         return []
     headings = [complex(*(group.path[1] - group.path[0])) for group in found]
-    parallel = [g for g, h in zip(found, headings, strict=True) if abs(np.sin(np.angle(h / headings[0]))) < 0.17]
-    if len(parallel) == 1 and len(found) > 1 and _count(found[:2]) >= max(7, 0.9 * total):
+    parallel = [g for g, h in zip(found, headings, strict=True) if abs(np.sin(np.angle(h / headings[0]))) < PARALLEL]
+    if len(parallel) == 1 and len(found) > 1 and _count(found[:2]) >= max(LEAST_IN_TWO_LINES, NEARLY_ALL * total):
         return found[:2]
     apart = all(_apart(a, b) for a, b in combinations(parallel, 2))
     return parallel if apart and _count(parallel) >= EXPLAINED * total else []
@@ -125,7 +135,7 @@ def _pattern(found: list[Group], total: int) -> list[Group]:
 def _apart(a: Group, b: Group) -> bool:
     """Whether two lines leave clear space between them, as rows do and strips of a crowd do not."""
     spacing = np.linalg.norm(a.path[1] - a.path[0]) / (len(a.members) - 1)
-    return bool(distance_to_segment(b.path.mean(axis=0), *a.path) > 0.4 * spacing)
+    return bool(distance_to_segment(b.path.mean(axis=0), *a.path) > ROW_SPACING * spacing)
 
 
 def _count(groups: list[Group]) -> int:

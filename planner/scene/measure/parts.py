@@ -16,6 +16,8 @@ MAX_HOLLOWS = 10
 PROTRUSION = 1.9
 """The way round a part is at least this many times the cut: a part stands out by more than a half circle does."""
 LARGEST_LIMB = 0.15
+FAR_TIP = 0.17
+"""A thin polygon's far tip lies within this share of its outline from half way round."""
 MIN_GAIN = 0.02
 """A cut gains what it takes out of the parts' convex hulls, as a share of the whole's area."""
 CUT_COST, LIMB_REWARD = 0.09, 0.06
@@ -91,7 +93,7 @@ def centre_line(polygon: Points, base: int | None = None) -> tuple[Points, float
     # From a tip, the two sides run close together.
     spread = np.abs(z.take(index[:, None] + steps, mode="wrap") - z.take(index[:, None] - steps, mode="wrap")).sum(1)
     start = int(spread.argmin()) if base is None else 0
-    tip = int(np.where(np.abs(index / len(z) - 0.5) < 0.17, np.roll(spread, -start), np.inf).argmin())
+    tip = int(np.where(np.abs(index / len(z) - 0.5) < FAR_TIP, np.roll(spread, -start), np.inf).argmin())
     loop = closed(np.roll(polygon, -start, axis=0))
     sides = [as_complex(resampled(side, 80)) for side in (loop[: tip + 1], loop[tip:][::-1])]
     line = (sides[0] + sides[1])[::2] / 2

@@ -33,6 +33,8 @@ CLOSER = 0.82
 """The contour strays from the polygon by at most this share of what it strays from its ellipse."""
 STRAY = 0.026
 """And by at most this share of the radius, as a root mean square."""
+_TRIANGLE_SINE, _POLYGON_SINE = 0.01, 0.1
+"""Two sides whose angle has a smaller sine are parallel, and make no corner."""
 _SAMPLES = 240
 
 
@@ -83,7 +85,7 @@ def _enclosing_triangle(hull: Points) -> Points:
     sides = np.array(list(combinations(range(len(normals)), 3)))
     following = np.roll(sides, -1, axis=1)
     sines = np.sin(angles[following] - angles[sides])
-    sides, following, sines = (rows[(sines > 0.01).all(axis=1)] for rows in (sides, following, sines))
+    sides, following, sines = (rows[(sines > _TRIANGLE_SINE).all(axis=1)] for rows in (sides, following, sines))
     triangles = 1j * (offsets[following] * normals[sides] - offsets[sides] * normals[following]) / sines
     return from_complex(triangles[(triangles.conj() * np.roll(triangles, -1, axis=1)).imag.sum(axis=1).argmin()])
 
@@ -134,7 +136,7 @@ def _refitted(regular: Points, corners: Points, points: Points) -> Points:
         dx, dy, x, y = cv2.fitLine(own.astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel()
         lines.append((dy, -dx, dx * y - dy * x))
     crossings = np.cross(np.roll(lines, 1, axis=0), lines)
-    if np.abs(crossings[:, 2]).min() < 0.1:
+    if np.abs(crossings[:, 2]).min() < _POLYGON_SINE:
         return corners
     view = cv2.findHomography(regular, crossings[:, :2] / crossings[:, 2:])[0]
     return corners if view is None else cv2.perspectiveTransform(regular[None], view)[0].astype(float)

@@ -25,6 +25,14 @@ SMOOTHING = 0.012
 """Of the profile, as a share of its height."""
 WALL_SLOPE = 0.55
 """Seen from above, an open vessel widens faster than this down to its rim."""
+HIGHEST_RIM, LOWEST_RIM, RIM_ROUNDING = 0.03, 0.6, 0.08
+"""Shares of the height: between which a rim is looked for, and how far it may lie below where the wall steepens."""
+LEAST_AXIS, LEAST_ROWS = 0.7, 10
+"""The axis runs through this share of the mask's rows, and through so many."""
+HANDLE_SPAN = (0.7, 0.8)
+"""A handle joins the body over these shares of its own height and of its reach. A spout joins over less."""
+HOLLOW_HANDLE = 0.7
+"""A handle that fills less of its convex hull is seen through."""
 PROFILE_POINTS = 120
 
 
@@ -51,9 +59,9 @@ class Profile:
     def below_rim(self) -> Points:
         """The right half of an open vessel, from its rim to the middle of its base."""
         widening = np.gradient(gaussian_filter1d(self.wall[:, 0], 0.02 * len(self.wall), mode="nearest"))
-        first = int(0.03 * len(widening))
-        rim = first + int(np.argmax(widening[first : int(0.6 * len(widening))] < WALL_SLOPE / 3))
-        rim = min(rim, first + int(np.argmax(widening[first:] < WALL_SLOPE)) + int(0.08 * len(widening)))
+        first = int(HIGHEST_RIM * len(widening))
+        rim = first + int(np.argmax(widening[first : int(LOWEST_RIM * len(widening))] < WALL_SLOPE / 3))
+        rim = min(rim, first + int(np.argmax(widening[first:] < WALL_SLOPE)) + int(RIM_ROUNDING * len(widening)))
         return resampled(np.vstack([self.wall[rim:], self.wall[-1] * (0, 1)]), PROFILE_POINTS)
 
 
@@ -66,7 +74,7 @@ def profile(mask: Mask) -> Profile | None:
     # Rows that are even about the axis count most, or a handle would draw it aside.
     axis = int((radii / (1 + np.abs(leftwards - rightwards) / (SEAM * height))).sum(axis=0).argmax())
     rows = np.flatnonzero(radii[:, axis])
-    if len(rows) < 0.7 * height or len(rows) < 10:
+    if len(rows) < LEAST_AXIS * height or len(rows) < LEAST_ROWS:
         return None
     rows = np.arange(rows[0], rows[-1] + 1)
     radius = median_filter(radii[rows, axis].astype(float), 1 + 2 * round(0.02 * height), mode="nearest")
@@ -113,9 +121,8 @@ def _attachment(side: Mask, beyond: np.ndarray, axis: int, whole_area: int) -> A
         return None
     top, bottom, tip = joined[joined[:, 1].argmin()], joined[joined[:, 1].argmax()], points[beyond[piece].argmax()]
     to_body = np.array([np.sign(tip[0]) * SEAM * height, 0])
-    spans_its_height = bottom[1] - top[1] > 0.7 * np.ptp(rows) and bottom[1] - top[1] > 0.8 * reach
-    if spans_its_height:
-        is_hollow = bool(piece.sum() < 0.7 * cv2.contourArea(cv2.convexHull(points.astype(np.float32))))
+    if bottom[1] - top[1] > max(HANDLE_SPAN[0] * np.ptp(rows), HANDLE_SPAN[1] * reach):
+        is_hollow = bool(piece.sum() < HOLLOW_HANDLE * cv2.contourArea(cv2.convexHull(points.astype(np.float32))))
         outer = [points[rows == row][np.abs(points[rows == row, 0]).argmax()] for row in np.unique(rows)]
         return Attachment(resampled(np.vstack([top - to_body, outer, bottom - to_body]), 60), has_hole=is_hollow)
     line, _ = centre_line(Silhouette.from_mask(piece).contour - (axis, 0))

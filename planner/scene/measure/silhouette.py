@@ -7,13 +7,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.scene.measure.curves import Points, area, as_complex, ccma, closed, resampled
+from planner.scene.measure.curves import Points, area, as_complex, ccma, closed, resampled, simplified_polygon
 from planner.scene.thing import Mask
 
 RASTER = 256
 """Overlaps are counted on a square of this many pixels, of which the thing's longer side takes `SPAN`."""
 SPAN = 200
 CONTOUR_POINTS = 200
+STEP = 0.8
+"""Pixels. An edge that strays by less is straight, and only looks like stairs."""
+MAX_PIECES = 12
+SHORE = (1.25, 0.06)
+"""A bridge joins what lies within so many times the least gap, plus this share of the smaller piece's length."""
 SPECK = 0.05
 """A piece smaller than this share of the largest is noise."""
 STRAY = 2.0
@@ -33,8 +38,8 @@ class Silhouette:
         crop = mask[y : y + height, x : x + width].view(np.uint8)
         canvas = cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_NEAREST)
         border = _joined(canvas)
-        tolerance = min(0.8 * zoom, cv2.contourArea(border) / cv2.arcLength(border, True) / 2)
-        polygon = (cv2.approxPolyDP(border, tolerance, True)[:, 0] + 0.5) / zoom + (x, y)
+        tolerance = min(STEP * zoom, cv2.contourArea(border) / cv2.arcLength(border, True) / 2)
+        polygon = (simplified_polygon(border[:, 0].astype(float), tolerance) + 0.5) / zoom + (x, y)
         return cls(polygon if area(polygon) > 0 else polygon[::-1])
 
     @cached_property
@@ -109,7 +114,9 @@ class Silhouette:
 def _joined(canvas: NDArray) -> NDArray:
     """One border round the pieces that matter, bridged where something in front has cut the thing apart."""
     borders = sorted(_borders(canvas), key=cv2.contourArea, reverse=True)
-    pieces = [border for border in borders[1:12] if cv2.contourArea(border) >= SPECK * cv2.contourArea(borders[0])]
+    pieces = [
+        border for border in borders[1:MAX_PIECES] if cv2.contourArea(border) >= SPECK * cv2.contourArea(borders[0])
+    ]
     if not pieces:
         return borders[0]
     joined = np.zeros_like(canvas)
@@ -121,7 +128,7 @@ def _joined(canvas: NDArray) -> NDArray:
         piece, gap, border = rest.pop(nearest), gaps[nearest], pieces.pop(nearest)
         length = np.ptp(piece, axis=0).max()
         if gap.min() <= STRAY * length:
-            near = gap <= 1.25 * gap.min() + 0.06 * length
+            near = gap <= SHORE[0] * gap.min() + SHORE[1] * length
             shores = np.rint(np.vstack([body[near.any(axis=1)], piece[near.any(axis=0)]])).astype(np.int32)
             bridge = cv2.convexHull(shores)
             cv2.fillPoly(joined, [border], 1)

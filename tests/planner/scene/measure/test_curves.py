@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 from skimage.measure import approximate_polygon
 
-from planner.scene.measure.curves import area, ccma, closed, distance_to_segment, resampled, significance, turning
+from planner.scene.measure.curves import (
+    area,
+    ccma,
+    closed,
+    distance_to_segment,
+    resampled,
+    significance,
+    simplified_polygon,
+    turning,
+)
 from tests.planner.masks import box, oval
 
 
@@ -26,6 +35,12 @@ def test_rdp_agrees_with_scikit_image():
     x = np.linspace(0, 20, 200)
     wave = np.column_stack([x, np.sin(x) + 0.03 * x**1.5])
     np.testing.assert_allclose(wave[significance(wave, 0.1) > 0.1], approximate_polygon(wave, 0.1))
+
+
+@pytest.mark.parametrize("start", [0, 7, 33])
+def test_a_polygon_keeps_only_its_corners_wherever_it_starts(start):
+    loop = np.roll(resampled(closed(box(0, 0, 30, 10)), 81)[:-1], start, axis=0)
+    assert sorted(simplified_polygon(loop, 0.5).round().tolist()) == sorted(box(0, 0, 30, 10).tolist())
 
 
 @pytest.mark.parametrize("corners", [16, 40, 200])

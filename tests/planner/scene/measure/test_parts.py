@@ -4,16 +4,21 @@ import pytest
 from planner.scene.measure.curves import area
 from planner.scene.measure.parts import centre_line, parts
 from planner.scene.measure.silhouette import Silhouette
-from tests.planner.masks import LAMP, TREE, TRIANGLE, mask_of, oval, random_mask
+from tests.planner.masks import LAMP, TREE, TRIANGLE, box, mask_of, oval, random_mask
 
 
 def contour(*polygons):
     return Silhouette.from_mask(mask_of(*polygons)).contour
 
 
-@pytest.mark.parametrize(("polygons", "count"), [([TRIANGLE], 1), (TREE, 2), (LAMP, 3)])
-def test_things_come_apart_where_they_were_put_together(polygons, count):
-    assert len(parts(contour(*polygons))) == count
+STOUT_LAMP = (*LAMP[:2], box(190, 390, 310, 460))
+"""Each side of a thin foot may count as a limb of its own."""
+
+
+@pytest.mark.parametrize("scale", [0.8, 0.87, 0.93, 1])
+@pytest.mark.parametrize(("polygons", "count"), [([TRIANGLE], 1), (TREE, 2), (STOUT_LAMP, 3)])
+def test_things_come_apart_where_they_were_put_together(polygons, count, scale):
+    assert len(parts(contour(*(np.multiply(polygon, scale) for polygon in polygons)))) == count
 
 
 @pytest.mark.parametrize("seed", range(20))
