@@ -10,7 +10,7 @@ from planner.forms.movements import INWARDS, mirrored_pair, one_hand, pair, righ
 from planner.forms.pen import densified
 from planner.forms.places import corners
 from planner.forms.sketch import FINGER, Sketch
-from planner.forms.stage import Stage, both_hands, in_order
+from planner.forms.stage import MOULDING_Z, Stage, both_hands, in_order
 from planner.scene.measure.curves import CIRCLE, Points, closed
 from planner.scene.measure.layout import layout
 from planner.scene.thing import Thing
@@ -106,8 +106,9 @@ def _lines(lines: list[Points], manner: Manner, counted: bool = False) -> Depict
     most = MAX_COUNTED if counted else QUICK_LINES if manner.quick else MAX_LINES
     shown = lines if len(lines) <= most else list(np.linspace(lines[0], lines[-1], min(most, 3)))
     grip = Grip(shape="FLAT", palm="IN" if steep else "DOWN")
-    stage = Stage.fit([np.vstack(lines)], grip, manner)
-    strokes = tuple(Stroke(stage.points(line, 1.0)) for line in shown)
+    is_alone = len(lines) == 1  # It takes as long as a drawing does, and over a short way the hand would creep.
+    stage = Stage.fit([np.vstack(lines)], grip, manner, roomy=is_alone)
+    strokes = tuple(Stroke(stage.points(line, 1.0, plane=MOULDING_Z if is_alone else None)) for line in shown)
     form = Form((stage.hand(stage.sides[0], strokes),))
     what = "a line" if len(lines) == 1 else f"{len(lines)} lines"
     return Depiction("ARRANGEMENT", form, f"in {what}, swept with {hands_in(form)}")

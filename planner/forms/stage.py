@@ -16,7 +16,7 @@ LOW, HIGH = np.array([-48.0, -33.0]), np.array([48.0, 7.0])
 FINGERS, LYING_FINGERS = np.array([0.0, 6.0]), np.array([0.0, 1.5])
 """A palm stays this much lower, since its fingers reach above it. They reach less from the top of a moulded thing."""
 SHAPE_LOW, SHAPE_HIGH = np.array([-48.0, -41.0]), np.array([48.0, 7.5])
-"""A thing's shape has more room, from the belt to the chin, since its detail is the message."""
+"""A thing's shape, and a sweep along a line of things, have more room: from the belt to the chin."""
 HOME = np.array([0.0, -13.0])
 PICTURE = np.array([80.0, 48.0])
 """The width and height that the whole picture has on the stage."""

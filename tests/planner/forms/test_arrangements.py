@@ -15,7 +15,7 @@ def test_a_line_is_one_sweep_at_its_own_angle(degrees):
     ((stroke,),) = (hand.strokes for hand in form.hands)
     dx, dy, _ = np.subtract(*stroke.points)
     assert lexeme == "ARRANGEMENT"
-    assert np.hypot(dx, dy) > 30
+    assert np.hypot(dx, dy) > 43
     assert abs(np.sin(np.arctan2(-dy, dx) - np.radians(degrees))) < 0.04
 
 
