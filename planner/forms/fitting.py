@@ -22,7 +22,7 @@ from planner.forms.outlines import half_of
 from planner.forms.pen import densified
 from planner.forms.prototypes import Prototype, ink
 from planner.forms.sketch import Passage, points_of
-from planner.forms.vessels import vessel
+from planner.forms.vessels import is_bare, vessel
 from planner.scene.measure.axes import elongation, is_radial, symmetry
 from planner.scene.measure.completion import Completed
 from planner.scene.measure.courses import course, foot, plotted_line, upper_outline
@@ -102,8 +102,8 @@ def fitted(prototype: Prototype, seen: Completed, cut: tuple[bool, bool]) -> Pro
         case "axis":
             return _along(prototype, silhouette)
         case "profile" | "open profile" if whole and (turned := profile(seen.mask)):
-            is_bare = is_open and is_clean and not turned.attachments
-            if not is_bare and (with_own_wall := vessel(prototype, turned)):
+            is_clean = is_clean and is_open and is_bare(turned)
+            if not is_clean and (with_own_wall := vessel(prototype, turned)):
                 return with_own_wall
     if whole and _is_emblem(silhouette, prototype):
         return None

@@ -16,6 +16,8 @@ from planner.scene.measure.silhouette import Silhouette
 
 FEATURELESS_SOLIDITY = 0.95
 """A wall that fills more of its convex hull has no neck or waist: right for an open vessel, not for a closed one."""
+BARE_SOLIDITY = 0.965
+"""An open vessel's wall that fills less of its convex hull may have a handle that faces the camera."""
 RIM_FLATNESS = (0.24, 0.5)
 """The least and the most that a rim's height is of its width: a vessel is tipped 14 to 30 degrees to the listener."""
 LEAST_RIM, LEAST_DEPTH = 0.6, 0.4
@@ -44,6 +46,15 @@ def vessel(prototype: Prototype, turned: Profile) -> Prototype | None:
     return replace(prototype, passages=passages)
 
 
+def is_bare(turned: Profile) -> bool:
+    """Whether an open vessel shows no sign of a handle or a spout."""
+    return not turned.attachments and _solidity(turned.below_rim()) > BARE_SOLIDITY
+
+
+def _solidity(half: Points) -> float:
+    return Silhouette(np.vstack([half, half[::-1] * (-1, 1)])).solidity
+
+
 def _usual_lines(prototype: Prototype, first: int, body: Points) -> list[Passage]:
     """The prototype's passages from `first` on, stretched from its own body to this one."""
     scale = np.append(np.ptp(body, axis=0) / np.ptp(prototype.body, axis=0), 1.0)
@@ -52,15 +63,14 @@ def _usual_lines(prototype: Prototype, first: int, body: Points) -> list[Passage
 
 
 def _closed_body(turned: Profile, touch: Touch) -> list[Passage]:
-    wall = Silhouette(np.vstack([turned.half, turned.half[::-1] * (-1, 1)]))
-    is_telling = turned.attachments or wall.solidity < FEATURELESS_SOLIDITY
+    is_telling = turned.attachments or _solidity(turned.half) < FEATURELESS_SOLIDITY
     return [Passage.from_half(turned.half, touch)] if is_telling else []
 
 
 def _open_body(turned: Profile, touch: Touch) -> list[Passage]:
     """The hands go round the far side of the rim and down the wall. Then the fingers draw its near side."""
     wall = turned.below_rim()
-    if Silhouette(np.vstack([wall, wall[::-1] * (-1, 1)])).solidity < FEATURELESS_SOLIDITY:
+    if _solidity(wall) < FEATURELESS_SOLIDITY:
         return []  # A handle that faces the camera, or something in front, has spoilt it.
     hull = cv2.convexHull(np.vstack([wall, wall[0] * (0, 1)]).astype(np.float32), returnPoints=False).ravel()
     wall = densified(wall[np.union1d(hull[hull < len(wall)], [0, len(wall) - 1])])  # Its dents are noise.

@@ -56,6 +56,13 @@ def test_a_cup_that_is_seen_to_have_no_handle_gets_none():
     assert np.abs(rim[:, 0]).max() <= body[:, 0].max()
 
 
+@pytest.mark.parametrize("reach", [375, 380, 390])
+def test_a_stub_of_a_handle_that_faces_the_camera_is_not_taken_for_a_pointed_base(reach):
+    cup = called("cup", oval(250, 220, 130, 120), box(215, 320, 285, reach))
+    body, lines = body_and_marks(shape(cup, Manner()))
+    assert np.ptp(np.vstack([body, lines])[:, 0]) > np.ptp(body[:, 0]) + 8
+
+
 @pytest.mark.parametrize("polygon", [TUMBLER, TILTED_OVAL])
 def test_a_rim_starts_on_the_wall_and_comes_towards_the_listener(polygon):
     body, rim = body_and_marks(shape(called("bowl", polygon), Manner()))
