@@ -15,14 +15,18 @@ from schemas.pace import natural_phases
 
 LONGEST_SECONDS = 4.2
 """A prototype loses its last lines rather than take longer."""
-BODY_SECONDS, LINE_SECONDS = 1.5, 1.1
-"""The time for a body that is taken from a mask, and for each line that is added to it."""
+BODY_SECONDS, LINE_SECONDS, MARK_SECONDS = 1.5, 1.1, 0.6
+"""The time for a body that is taken from a mask, for each further line from it, and for each line of its class."""
 QUICK_MOULD_SPAN = 34.0
 """Centimetres. Two palms need more room than two fingertips."""
 HELD_SPAN = 20.0
 """Up to this many centimetres, a volume is held between the palms. They have no room to move round it."""
 LEAST_HELD_GAP, SETTING_DOWN = 10.0, 10.0
 """Centimetres between two palms that hold a thing, and by which a hand comes down to place one."""
+MEETING = 0.15
+"""Two halves meet if their ends are within this share of the drawing's longer side."""
+FLOWING_CURVES, FLOWING_EDGES = 0.6, 0.99
+"""The cosine of the sharpest turn at which two curves, or two straight edges, become one stroke."""
 _MEANS = {Touch.FINGER: "traced with {}", Touch.CUPPED: "moulded with {}, cupped", Touch.FLAT: "moulded with {}, flat"}
 
 
@@ -50,7 +54,8 @@ def performed(prototype: Prototype, manner: Manner) -> Depiction:
         passages = [line for passage in passages for line in _for_one_hand(passage, keeps_palm)]
     what = with_article(prototype.name)
     for count in range(len(passages), 0, -1):
-        depiction = sketched(what, Sketch(passages[:count]), manner, BODY_SECONDS + LINE_SECONDS * (count - 1))
+        added = sum(LINE_SECONDS if _is_from_mask(line) else MARK_SECONDS for line in passages[1:count])
+        depiction = sketched(what, Sketch(passages[:count]), manner, BODY_SECONDS + added)
         if natural_phases(depiction.form).stroke <= LONGEST_SECONDS:
             return depiction
     return sketched(what, Sketch.from_lines(densified(ink(passages[:1]))), manner)
@@ -66,6 +71,10 @@ def placed(manner: Manner) -> Depiction:
 
 def with_article(name: str) -> str:
     return f"{'an' if name[0] in 'aeioLS' or name.startswith('um') else 'a'} {name}"
+
+
+def _is_from_mask(passage: Passage) -> bool:
+    return any(isinstance(curve, np.ndarray) for curve in passage.curves)
 
 
 def _held(what: str, touch: Touch, width: float, manner: Manner) -> Depiction:
@@ -84,7 +93,7 @@ def _for_one_hand(passage: Passage, keeps_palm: bool) -> list[Passage]:
     curves = [curve for curve in passage.curves if curve is not None]
     if len(curves) == 2:
         left, right = curves
-        near = 0.15 * np.ptp(ink([passage]), axis=0).max()
+        near = MEETING * np.ptp(ink([passage]), axis=0).max()
         starts, ends = (np.linalg.norm(points_of(left)[end] - points_of(right)[end]) < near for end in (0, -1))
         if starts:
             curves = [_joined(_reversed(left), right)]
@@ -104,7 +113,7 @@ def _joined(first: Curve, second: Curve) -> Curve:
     before, after = first[-1].points, second[0].points
     arriving, leaving = (before[-1] - before[-2])[:2], (after[1] - after[0])[:2]
     cosine = arriving @ leaving / max(np.linalg.norm(arriving) * np.linalg.norm(leaving), 1e-9)
-    if first[-1].smooth == second[0].smooth and cosine > (0.6 if second[0].smooth else 0.99):
+    if first[-1].smooth == second[0].smooth and cosine > (FLOWING_CURVES if second[0].smooth else FLOWING_EDGES):
         joint = Run(np.vstack([before if second[0].smooth else before[:-1], after[1:]]), second[0].smooth)
         return [*first[:-1], joint, *second[1:]]
     return [*first, Run(np.vstack([before[-1], after[1:]]), second[0].smooth), *second[1:]]
