@@ -1,14 +1,14 @@
 """How often a noun in a sentence gets the right box, and how often an absent noun gets one.
 
-    python benchmarks/finding.py DATA [--set tuning] [--details] [--version CHECKOUT]
+    python benchmarks/finding.py DATA [--set NAME] [--details] [--version CHECKOUT]
 
-DATA holds clones of github.com/zzowenzz/COCO_Tiny, github.com/lizhogn/tiny_coco_dataset and
-github.com/EliSchwartz/imagenet-sample-images.
+DATA holds clones of zzowenzz/COCO_Tiny, lizhogn/tiny_coco_dataset, Obmutescence/COCO-MINI,
+EliSchwartz/imagenet-sample-images and BIDS/BSDS500, from GitHub.
 
 Each set in `finding_sets/` has two files. `SET_coco.txt` names COCO photographs, whose boxes are by COCO's annotators.
-`SET.tsv` has sentences about ImageNet photographs, each with one noun in brackets. Its boxes are in percent of the
+`SET.tsv` has sentences about other photographs, each with one noun in brackets. Its boxes are in percent of the
 photograph, any of them counts, and an absent noun has none. A model wrote those sentences and estimated those boxes
-from the photographs alone, and no person has checked them. Nothing may be tuned on the set `held_out`.
+from the photographs alone, and no person has checked them. Nothing may be tuned on the held-out sets.
 """
 
 import csv
@@ -31,11 +31,14 @@ from numpy.typing import NDArray
 from bml_support.command import Command, import_without_torch
 from planner.grounding import Grounder
 from planner.ideas import Phrase, Sentence
+from planner.language.nouns import singular
 from planner.readers import BuiltinReader, Context
 from planner.scene import DETECTORS, Scene, SceneAnalyzer, Thing
-from planner.scene.boxes import Floats, overlaps
+from planner.scene.boxes import Floats, areas, members, overlaps
+from planner.scene.classes import coco_classes
 
 SETS = Path(__file__).with_name("finding_sets")
+NAMES = "held_out_b", "held_out_a", "tuning"
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 MIN_AREA = 0.01
 """A COCO class is asked for if one of its boxes covers this share of the photograph."""
@@ -65,13 +68,22 @@ class Item(NamedTuple):
     boxes: Floats
     """As fractions of the photograph."""
 
+    @property
+    def noun(self) -> str:
+        return re.split(r"[][]", self.sentence)[1]
+
+    @property
+    def instances(self) -> Floats:
+        """Its boxes, less any that is round two others."""
+        return self.boxes[members(self.boxes).sum(axis=0) < 2]
+
 
 def other_photos(data: Path, name: str) -> dict[Path, list[Item]]:
     photos = defaultdict(list)
     with (SETS / f"{name}.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             boxes = np.array(row["boxes"].replace(",", " ").split(), float).reshape(-1, 4) / 100
-            photos[data / "imagenet-sample-images" / row["photo"]].append(Item(row["sentence"], boxes))
+            photos[data / row["photo"]].append(Item(row["sentence"], boxes))
     return photos
 
 
@@ -105,13 +117,13 @@ def _annotations(folder: Path) -> Any:
 
 
 def photos(data: Path, name: str) -> Iterator[tuple[str, Path, list[Item]]]:
-    """Each with the kind of its nouns."""
-    for kind, listed in (("COCO", coco_photos(data, name)), ("other", other_photos(data, name))):
+    """Each with the source of its boxes."""
+    for kind, listed in (("COCO", coco_photos(data, name)), ("model", other_photos(data, name))):
         yield from ((kind, path, items) for path, items in listed.items())
 
 
 def answers(scene: Scene, items: list[Item]) -> Iterator[Floats | str]:
-    """For each sentence, the box that would be shown, or why there is none. The sentences are one talk."""
+    """For each sentence, the boxes that would be shown, or why there is none. The sentences are one talk."""
     reader = BuiltinReader()
     earlier: list[Sentence] = []
     meant: dict[Phrase, list[Thing]] = {}
@@ -124,26 +136,43 @@ def answers(scene: Scene, items: list[Item]) -> Iterator[Floats | str]:
         earlier.append(sentence)
         meant = meant | grounder.meant
         if things:
-            yield np.array(things[0].box) / np.tile(scene.picture.size, 2)
+            yield np.array([thing.box for thing in things]) / np.tile(scene.picture.size, 2)
         else:
             yield "not read as a thing" if not phrase else "uncertain" if grounder.doubt(phrase) else "not found"
 
 
 def answers_of_version(checkout: Path, talks: list[tuple[Path, list[Item]]]) -> Iterator[list[Floats | str]]:
     """Another version's reader has another interface, so its detector is handed the nouns in brackets."""
-    nouns = [(str(path), [re.split(r"[][]", item.sentence)[1] for item in items]) for path, items in talks]
+    nouns = [(str(path), [item.noun for item in items]) for path, items in talks]
     command = [sys.executable, "-P", "-c", FIND_NOUNS, json.dumps(nouns)]
     environment = os.environ | {"PYTHONPATH": str(checkout)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as child:
         for line in child.stdout or ():
-            yield [np.array(boxes[0]) if boxes else "not found" for boxes in json.loads(line)]
+            yield [np.array(boxes) if boxes else "not found" for boxes in json.loads(line)]
 
 
 def is_right(boxes: Floats, item: Item) -> NDArray[np.bool_]:
     return overlaps(boxes, item.boxes).max(axis=1, initial=0) >= RIGHT_OVERLAP
 
 
-def print_figures(counts: Counter[tuple[str, str]]) -> None:
+def group_of(source: str, item: Item) -> str:
+    nouns = "COCO nouns" if coco_classes(singular(item.noun.lower())) else "other nouns"
+    return f"{nouns if source == 'COCO' else f'model-labelled {nouns}'}, {'present' if len(item.boxes) else 'absent'}"
+
+
+def tally_instances(boxes: Floats | str, item: Item) -> Counter[str]:
+    """Only where every instance has a label, as in COCO."""
+    shown = np.zeros((0, 4)) if isinstance(boxes, str) else boxes
+    large = item.instances[areas(item.instances) >= MIN_AREA]
+    return Counter(
+        large=len(large),
+        found=int(is_right(large, item._replace(boxes=shown)).sum()),
+        further=len(shown[1:]),
+        wrong=int((~is_right(shown[1:], item)).sum()),
+    )
+
+
+def print_figures(counts: Counter[tuple[str, str]], instances: Counter[str]) -> None:
     """`counts` are by group and outcome."""
 
     def count(group: str = "", outcome: str = "") -> int:
@@ -154,14 +183,16 @@ def print_figures(counts: Counter[tuple[str, str]]) -> None:
         ("absent nouns found", count("absent", "box"), count("absent")),
         ("wrong, of the boxes shown for present nouns", count("present", "wrong box"), count("present", "box")),
         ("wrong, of all the boxes shown", count(outcome="wrong box"), count(outcome="box")),
+        ("COCO's large instances found", instances["found"], instances["large"]),
+        ("wrong, of COCO's further instances shown", instances["wrong"], instances["further"]),
     ]
     for name, number, total in rows:
-        click.echo(f"{name:46}{number:4} / {total:<4}{number / max(total, 1):7.1%}")
+        click.echo(f"{name:58}{number:4} / {total:<4}{number / max(total, 1):7.1%}")
 
 
 @click.command(cls=Command, help=__doc__)
 @click.argument("data", type=FOLDER)
-@click.option("--set", "name", type=click.Choice(["held_out", "tuning"]), default="held_out", show_default=True)
+@click.option("--set", "name", type=click.Choice(NAMES), default=NAMES[0], show_default=True)
 @click.option("--detector", type=click.Choice(DETECTORS), default="compact", show_default=True)
 @click.option("--version", "checkout", type=FOLDER, help="Measure the version in this folder instead.")
 @click.option("--details", is_flag=True, help="Print the outcome of every sentence.")
@@ -174,14 +205,16 @@ def main(data: Path, name: str, detector: str, checkout: Path | None, details: b
         else (list(answers(analyzer.open(path), items)) for _, path, items in talks)
     )
     counts: Counter[tuple[str, str]] = Counter()
-    for (kind, path, items), found in zip(talks, answered, strict=True):
-        for item, box in zip(items, found, strict=True):
-            group = f"{kind} nouns, {'present' if len(item.boxes) else 'absent'}"
-            outcome = box if isinstance(box, str) else "right box" if is_right(box[None], item)[0] else "wrong box"
-            counts[group, outcome] += 1
+    instances: Counter[str] = Counter()
+    for (source, path, items), found in zip(talks, answered, strict=True):
+        for item, boxes in zip(items, found, strict=True):
+            outcome = boxes if isinstance(boxes, str) else "right box" if is_right(boxes, item)[0] else "wrong box"
+            counts[group_of(source, item), outcome] += 1
+            if source == "COCO":
+                instances += tally_instances(boxes, item)
             if details:
-                click.echo(f"{path.name}\t{item.sentence}\t{group}\t{outcome}")
-    print_figures(counts)
+                click.echo(f"{path.name}\t{item.sentence}\t{group_of(source, item)}\t{outcome}")
+    print_figures(counts, instances)
 
 
 if __name__ == "__main__":
