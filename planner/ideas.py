@@ -94,6 +94,8 @@ class Selection:
     """What it is a part of."""
     description: str = ""
     """The noun with words for how it looks or what it does, which only a vision model can judge: "sleeping cow"."""
+    wording: str = ""
+    """The noun with all the words before it that qualify it, if there are any: "old red barn"."""
     salient: bool = False
     """Without a noun, it means what stands out in the picture."""
 

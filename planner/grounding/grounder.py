@@ -91,7 +91,8 @@ class Grounder:
         return []
 
     def _look_for(self, noun: str, phrase: Phrase) -> Finding:
-        look = partial(self.scene.look_for, noun, plural=phrase.plural, description=phrase.selection.description)
+        description, wording = phrase.selection.description, phrase.selection.wording
+        look = partial(self.scene.look_for, noun, plural=phrase.plural, description=description, wording=wording)
         findings = []
         for whole in self._wholes(phrase) or (None,):
             finding = look(whole=whole)

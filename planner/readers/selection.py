@@ -41,6 +41,7 @@ def selection_of(mention: Mention, lookup: Lookup, labels: Container[str]) -> Se
         end=next((end for end in ENDS if is_end and end in phrase.nouns and end not in labels), None),
         whole=_whole(mention, lookup),
         description=_description(mention),
+        wording=_wording(mention),
         salient=any(
             idea.told is not Told.STATED and idea.strength > FAINT and not idea.negated for idea in phrase.ideas
         ),
@@ -103,6 +104,18 @@ def _description(mention: Mention) -> str:
         if not any(word.idx in letters for letters in said)
     ]
     return " ".join([*words, mention.phrase.nouns[0]]) if words and mention.phrase.nouns else ""
+
+
+def _wording(mention: Mention) -> str:
+    """Words of place, order and number are left out, since a vision model makes nothing of them."""
+    noun = next(iter(mention.phrase.nouns), "")
+    skipped = {*noun.split(), *_ORDINALS, *PLACES}
+    words = [
+        word.lower_
+        for word in mention.span[:-1]
+        if word.is_alpha and not (word.is_stop or word.like_num or word.lower_ in skipped)
+    ]
+    return " ".join([*words, noun]) if words and noun else ""
 
 
 def _extremes(words: set[str]) -> Iterator[tuple[Measure, int]]:

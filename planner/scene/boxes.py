@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
+PICTURE = 0.0, 0.0, 1.0, 1.0
 MAX_INSTANCES = 40
 SAME_OVERLAP = 0.45
 """Boxes with a larger intersection over union show the same thing."""
@@ -47,10 +48,6 @@ def placed_in(window: Floats, boxes: Floats) -> Floats:
 def seen_from(window: Floats, boxes: Floats) -> Floats:
     """Boxes given as fractions of the picture, as fractions of a window."""
     return (boxes - np.tile(window[:2], 2)) / np.tile(window[2:] - window[:2], 2)
-
-
-def enclosing(boxes: Floats) -> Floats:
-    return np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
 
 
 def areas(boxes: Floats) -> Floats:

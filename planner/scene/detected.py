@@ -10,18 +10,17 @@ from bml_support.picture import Picture
 from planner.language.nouns import usual_name
 from planner.scene import detectors, segmenter
 from planner.scene.boxes import Detections, Floats, intersections, overlaps
-from planner.scene.classes import coco_classes
 from planner.scene.detectors.search import Search
 from planner.scene.source import Finding, Query
 from planner.scene.thing import Box, Mask, Thing
 
-VERSION = 8
+VERSION = 10
 """Raise it with any change to what the detectors find."""
-CERTAIN = 0.5
-"""A thing is shown if it is more likely right than not."""
+CERTAIN = 0.6
+"""A thing is shown from this certainty. It is above a half, since a wrong box does more harm than none."""
 POSSIBLE = 0.2
 """From here up to `CERTAIN`, a notice tells of the doubt."""
-SAME_THING = 0.7
+SAME_THING = 0.6
 """Two boxes of a noun with this intersection over union are one thing."""
 PIECE_SHARE = 0.3
 """A piece of a plural's mask is an instance if it has this share of the largest piece's area."""
@@ -42,8 +41,6 @@ class Detected:
     def look_for(self, query: Query) -> Finding:
         search = Search.of(query, self._picture)
         found = self._detect(search)
-        if search.whole and _certainty(found) < CERTAIN:
-            found = max(found, self._belongings(search), key=_certainty)
         if _certainty(found) < CERTAIN and (usual := usual_name(query.noun)) != query.noun:
             found = max(found, self._detect(search._replace(noun=usual)), key=_certainty)
         if _certainty(found) < CERTAIN:
@@ -64,13 +61,6 @@ class Detected:
         return Detections(
             **cached(key, lambda: detectors.module(self._detector).detect(self._picture, search)._asdict())
         )
-
-    def _belongings(self, search: Search) -> Detections:
-        """What is owned need not lie inside its owner: "the tower's flag" touches it, and "her dog" may be anywhere."""
-        found, whole = self._detect(search._replace(whole=None)), np.array([search.whole])
-        near = (intersections(found.boxes, whole)[:, 0] > 0) | bool(coco_classes(search.noun))
-        kept = near & (overlaps(found.boxes, whole)[:, 0] < SAME_THING)
-        return found.pick(kept & kept[:1])  # The others are only as good as the best, which they resemble.
 
     def _doubt(self, noun: str, box: Floats) -> str:
         corners = ",".join(f"{value:.0f}" for value in box * self._size)

@@ -67,9 +67,10 @@ class Scene:
         plural: bool = False,
         description: str = "",
         beside: Thing | None = None,
+        wording: str = "",
     ) -> Finding:
         """The things that are certain enough to be shown, or else the doubt. `Query` describes the arguments."""
-        query = Query(as_noun(noun), whole, plural, description, beside)
+        query = Query(as_noun(noun), whole, plural, description, beside, wording)
         if not query.noun:
             return Finding()
         with self._lock:

@@ -19,6 +19,8 @@ class Query:
     """The noun with the words that say how it looks or what it does: "sleeping cow"."""
     beside: Thing | None = None
     """What it is said to stand next to, and so cannot be."""
+    wording: str = ""
+    """The noun with all the words that qualify it: "old red barn". Unlike a description, it rules no instance out."""
     rivals: tuple[str, ...] = ()
     """The other nouns of the talk, which may have a better claim to a region."""
 

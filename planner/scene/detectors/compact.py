@@ -1,74 +1,31 @@
-"""The detector for a laptop. OWL-ViT and DETR propose boxes, and the evidence for each gives its certainty.
-
-The weights are those of logistic regressions, and give the log odds that a box is right. See benchmarks/finding_fit.py.
-"""
+"""The detector for a laptop. OWL-ViT and DETR propose boxes, and the evidence for each gives its certainty."""
 
 import numpy as np
 from scipy.special import expit
 
 from bml_support.picture import Picture
 from planner.scene import networks
-from planner.scene.boxes import NOTHING, Detections, Floats, enclosing, instances, members, overlaps
+from planner.scene.boxes import NOTHING, Detections, Floats, instances
 from planner.scene.classes import coco_classes
-from planner.scene.detectors import detr, owl, siglip
-from planner.scene.detectors.evidence import TWIN_LIKENESS, Candidates, Evidence, candidates, from_near
+from planner.scene.detectors import detr, evidence, owl, siglip
+from planner.scene.detectors.candidates import propose
 from planner.scene.detectors.search import Search
+from planner.scene.detectors.weighing import load_scales
 
-ANY_NOUN = {
-    "bias": 1.14,
-    "owl": -0.09,
-    "owl below best": 1.37,
-    "owl above everyday": 0.57,
-    "spread": -0.97,
-    "size": 0.35,
-    "holds a pair": -0.53,
-    "is a part": 0.76,
-    "siglip": 0.09,
-    "siglip below best": 0.49,
-    "siglip rank": -0.32,
-    "siglip rank by area": -0.61,
-    "rival": -2.58,
-}
-COCO_NOUN = {
-    "bias": 1.21,
-    "detr": 0.37,
-    "owl": 0.51,
-    "owl above everyday": 0.33,
-    "size": 0.38,
-    "holds a pair": -0.43,
-    "siglip": 0.12,
-    "siglip rank": -0.17,
-    "rival": -1.83,
-}
-SECOND_LOOK = {"bias": 0.81, "first look": 0.87, "siglip rank": -0.45, "rival": -0.17, "other extent": -0.7}
-UNDECIDED = -0.7, 1.0
-"""Between these log odds, the best box gets a second look from near. COCO's classes gain nothing by it."""
-OTHER_EXTENT = 0.05, 0.5
-"""A box that overlaps the best one this much draws the same thing's limits elsewhere."""
-COCO_TRUST = 0.8
-"""Log odds added for COCO's classes, where fewer absent nouns are found at any certainty."""
-
-LEAST_SHARE, LEAST_TWIN_SHARE = 0.5, 0.2
-"""Of the best box's probability, for another to be a further instance; less if it looks much like the best."""
-DETR_INSTANCE = 2.2
-"""DETR's log odds from which it is sure of a box, which is then a further instance."""
-EQUAL_SHARE = 0.9
-"""A box with this share of the best one's OWL-ViT score is a further instance."""
-TWIN_SHARE = 0.3
-"""So is one with less, if it looks much like the best one."""
-MEMBER_SHARE, MEMBERS_SPAN = 0.15, 0.6
-"""For a plural, boxes with this share replace the one that they lie in, if the box round them overlaps it this much."""
-RIVAL_LEAD = 0.3
-"""A box that another noun of the talk fits better by this much is no further instance."""
+UNDECIDED = -0.5, 1.5
+"""Between these log odds, the best box gets a second look from near."""
+PLURAL_TRUST = 0.5
+"""Log odds added for each instance where the speaker says that there are several."""
 EQUALLY_DESCRIBED = 0.004
 """Instances whose SigLIP cosines with a description differ by less fit it equally well."""
 
 
 def prepare(picture: Picture) -> None:
-    for model in (owl, siglip, detr):
+    for model in (owl, detr):
         model.look(picture, model.EDGE)
-    for job, graph in (("owl", "text"), ("siglip", "text"), ("siglip", "pool")):
-        networks.load(job, graph)
+    siglip.patches(picture)
+    for job in ("owl", "siglip"):
+        networks.load(job, "text")
 
 
 def unasked(picture: Picture) -> dict[str, Detections]:
@@ -77,54 +34,33 @@ def unasked(picture: Picture) -> dict[str, Detections]:
 
 def detect(picture: Picture, search: Search) -> Detections:
     """The likeliest instances, the best first, each with its certainty. That may be low."""
-    found = candidates(picture, search)
+    found = propose(picture, search)
     if found is None:
         return NOTHING
-    known = bool(coco_classes(search.noun))
-    odds = _weighed(found.evidence, COCO_NOUN if known else ANY_NOUN)
-    top = float(odds.max())
-    if known:
-        top += COCO_TRUST
-    elif UNDECIDED[0] < top < UNDECIDED[1]:
-        top = _second_look(picture, search, found.boxes, odds)
-    boxes, shares = _instances(found, odds, search.plural)
-    # The others are vouched for by their likeness to the best, so they fall only part of the way to even odds.
-    things = Detections(boxes, expit(np.minimum(top, top * shares)))
-    return _described(picture, things, search) if search.description and top > 0 and len(boxes) > 1 else things
+    scales, seen = load_scales(), evidence.of_each(picture, found, search)
+    odds = scales.first_look.log_odds(seen)
+    best, top = int(odds.argmax()), float(odds.max())
+    if UNDECIDED[0] < top < UNDECIDED[1]:
+        top = scales.second_look.log_odds(evidence.from_near(picture, found.boxes[best], top, search)).item()
+    if top < 0:
+        return Detections(found.boxes[[best]], expit([top]))
+    each = scales.instance.log_odds(evidence.beside_best(picture, found, seen, best))
+    things = with_instances(found.boxes, each, best, expit(top), search)
+    return _described(picture, things, search) if search.description and len(things.scores) > 1 else things
 
 
-def _weighed(evidence: Evidence, weights: dict[str, float]) -> Floats:
-    return weights["bias"] + np.sum([values * weights.get(name, 0) for name, values in evidence.items()], axis=0)
+def with_instances(boxes: Floats, odds: Floats, best: int, certainty: float, search: Search) -> Detections:
+    """The best box and its like. `odds` say of each box that it is one instance, provided that the best is right.
 
-
-def _second_look(picture: Picture, search: Search, boxes: Floats, odds: Floats) -> float:
-    best = odds.argmax()
-    overlap = overlaps(boxes[[best]], boxes)[0]
-    others = (overlap > OTHER_EXTENT[0]) & (overlap < OTHER_EXTENT[1])
-    if search.plural:
-        others &= ~members(boxes)[best]  # A box round the whole group is no reason for doubt.
-    other_extent = np.exp(odds[others].max(initial=-np.inf, keepdims=True) - odds[best])
-    evidence = from_near(picture, boxes[best], search) | {"first look": odds[[best]], "other extent": other_extent}
-    return float(_weighed(evidence, SECOND_LOOK)[0])
-
-
-def _instances(found: Candidates, odds: Floats, plural: bool) -> Detections:
-    """The best box and those like it. A score is the box's probability as a share of the best one's."""
-    best, evidence = int(odds.argmax()), found.evidence
-    ranked = Detections(found.boxes, expit(odds) / expit(odds[best]))
-    unclaimed = evidence["rival"] <= max(RIVAL_LEAD, evidence["rival"][best])
-    likely = unclaimed & (ranked.scores > LEAST_SHARE)
-    if evidence["detr"][best] > DETR_INSTANCE:
-        return instances(ranked.pick(likely & (evidence["detr"] > DETR_INSTANCE)), nested=True)
-    shares = expit(evidence["owl"]) / expit(evidence["owl"][best])
-    twins = (shares > TWIN_SHARE) & (found.looks @ found.looks[best] > TWIN_LIKENESS)
-    twins &= unclaimed & (ranked.scores > LEAST_TWIN_SHARE)
-    alike = instances(ranked.pick(twins | (likely & (shares > EQUAL_SHARE))))
-    if plural and len(alike.scores) == 1:
-        inside = instances(ranked.pick(unclaimed & members(found.boxes)[:, best] & (shares > MEMBER_SHARE)))
-        if len(inside.scores) > 1 and overlaps(enclosing(inside.boxes)[None], alike.boxes).item() > MEMBERS_SPAN:
-            return inside
-    return alike
+    The best box may be one round them all. It gives way to them for a plural, or if they are sure.
+    """
+    chances = expit(odds + PLURAL_TRUST * search.plural)
+    nested = bool(coco_classes(search.noun))  # DETR tells a thing from one that stands before it.
+    kept = instances(Detections(boxes, chances).pick(chances > 0.5), nested)
+    if not search.plural or len(kept.scores) < 2:
+        chances[best] = 1
+        kept = instances(Detections(boxes, chances).pick(chances > 0.5), nested)
+    return Detections(kept.boxes, np.r_[certainty, np.minimum(certainty, kept.scores[1:])])
 
 
 def _described(picture: Picture, things: Detections, search: Search) -> Detections:
@@ -132,4 +68,5 @@ def _described(picture: Picture, things: Detections, search: Search) -> Detectio
     description, noun = networks.embed("siglip", [search.description, search.noun])
     fits = siglip.in_place(picture, things.boxes) @ (description - noun)
     tolerance = max(EQUALLY_DESCRIBED, np.ptp(fits) / 2 if search.plural else 0)
-    return things.pick(fits >= fits.max() - tolerance)
+    boxes = things.boxes[fits >= fits.max() - tolerance]
+    return Detections(boxes, things.scores[: len(boxes)])  # The one that is meant is as certain as the best was.

@@ -1,125 +1,259 @@
-"""The boxes that might show a noun, and what each model has to say of them."""
+"""What the models and the sentence have to say of each candidate box.
 
-from typing import NamedTuple
+Nothing is decided here. `weighing.py` makes a certainty of these measures, so a change needs a new fit of its weights.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
+from scipy.special import expit, logit, logsumexp, softmax
 
 from bml_support.picture import Picture
-from planner.language.nouns import is_always
 from planner.scene import networks
-from planner.scene.boxes import NOTHING, Detections, Floats, areas, members, overlaps, without_repeats
+from planner.scene.boxes import INSIDE, PICTURE, Floats, areas, intersections, members, overlaps
 from planner.scene.classes import coco_classes, related
-from planner.scene.detectors import detr, owl, siglip
+from planner.scene.detectors import siglip
+from planner.scene.detectors.candidates import SAME_BOX, Candidates
 from planner.scene.detectors.search import Search
 
-MAX_CANDIDATES = 80
-"""From each model."""
-OWL_RANGE = 3.0
-"""OWL-ViT's boxes are candidates down to this far below its best, in log odds."""
-DETR_FLOOR = 0.1
-PERSON_OVERLAP = 0.4
-"""A box that overlaps one of DETR's people this much shows a person."""
-SAME_BOX = 0.7
-"""The intersection over union of two boxes that mean the same."""
-COSINE_SCALE = 50
-"""Brings SigLIP's cosines to about the size of log odds."""
-CLAIM_OVERLAP, CLAIM_RANGE = 0.6, 0.5
+SAME_THING, SOME_OVERLAP, APART = 0.5, 0.1, 0.02
+"""Intersections over union: of boxes that show one thing, that share some of it, and that are apart."""
+CLAIM_OVERLAP, CLAIM_RANGE = 0.6, 2.0
 """A rival claims a box that overlaps one of its own this much, if that is within these log odds of its best."""
-TWIN_LIKENESS, TWIN_OVERLAP = 0.82, 0.05
-"""Two instances of one kind have at least this cosine between their looks, and overlap less than this."""
-MAX_RIVAL_LEAD = 3.0
+FAR_BELOW = 6.0
+"""Differences in log odds are cut off here. This much below also stands for a region or a rival that is not there."""
+BORDER = 0.015
+"""A side of a box is at the picture's edge within this share of it."""
+RING, LEAST_RING = 0.25, 0.05
+"""A box's surroundings reach out by this share of its size, and at least by this share of the picture."""
+PEAK_PATCHES = 3
+"""The peak of a map is the mean of so many of its best patches."""
+MAP_SHARPNESS = 3.0
+"""How quickly a patch counts as the thing's, from halfway between a map's median and its peak."""
 _PROBABILITY_RANGE = 0.01, 0.999
+_LITTLE = 0.01
+"""Keeps the logarithm of an empty sum near that of a small one."""
 
 Evidence = dict[str, Floats]
 """Measures by name, each with one value for each candidate."""
+Measures = dict[str, Floats | NDArray[np.bool_ | np.integer] | np.floating | float]
+"""The same, except that one value may stand for all."""
 
 
-class Candidates(NamedTuple):
-    boxes: Floats
-    looks: Floats
-    """OWL-ViT's unit vector for each, by which instances of one kind resemble each other."""
-    evidence: Evidence
+def of_each(picture: Picture, found: Candidates, search: Search) -> Evidence:
+    """Whether each box shows the noun."""
+    patches, cover = siglip.patches(picture), siglip.cover(found.boxes)
+    measures = (
+        _by_place(picture, found.boxes, search)
+        | _by_owl(found, search.noun)
+        | _by_other_regions(found, search.noun)
+        | _by_detr(found, search.noun)
+        | _by_siglip(patches, cover, search.noun)
+        | _by_map(patches, cover, found.boxes, search.noun)
+        | _by_wording(found, patches, cover, search)
+        | _by_rivals(found, patches, cover, search)
+    )
+    return _for_each(measures, len(found.boxes))
 
 
-def candidates(picture: Picture, search: Search) -> Candidates | None:
-    regions = owl.regions(picture, None if search.whole is None else np.array(search.whole))
-    logits, classes = regions.logits(search.noun), coco_classes(search.noun)
-    by_owl, by_detr = Detections(regions.boxes, logits), detr.detect(picture, classes) if classes else NOTHING
-    by_owl = by_owl.pick(search.admits(by_owl.boxes) & _could_be(search.noun, by_owl.boxes, picture))
-    if not len(by_owl.scores):
-        return None
-    by_owl = by_owl.pick(by_owl.scores > by_owl.scores.max() - OWL_RANGE)
-    by_detr = by_detr.pick((by_detr.scores > DETR_FLOOR) & search.admits(by_detr.boxes))
-    by_owl, by_detr = (without_repeats(found.best(MAX_CANDIDATES), SAME_BOX) for found in (by_owl, by_detr))
-    # Where both have a box, DETR's is the tighter.
-    boxes = np.vstack([by_detr.boxes, by_owl.boxes[_at(by_owl.boxes, by_detr) == 0]])
-    # Each takes the best region that it coincides with, or else the nearest.
-    overlap = overlaps(boxes, regions.boxes)
-    own = np.where(overlap >= np.minimum(SAME_BOX, overlap.max(axis=1, keepdims=True)), logits, -np.inf).argmax(axis=1)
-    looks, fit = regions.embeddings[own], logits[own]
-    everyday = looks @ networks.everyday_embeddings("owl").T
-    shares = np.exp(fit - fit.max())
-    evidence = {
-        "owl": fit,
-        "owl below best": fit - fit.max(),
-        "owl above everyday": (looks @ networks.embed("owl", [search.noun])[0] - everyday.mean(1)) / everyday.std(1),
-        "detr": logit(_at(boxes, by_detr).clip(*_PROBABILITY_RANGE)),
-        "size": np.log(areas(boxes)),
-        "holds a pair": np.sort(np.vstack([members(boxes) * shares[:, None], 0 * shares]), axis=0)[-2],
-        "spread": np.full(len(boxes), _spread(boxes, looks, shares, search.plural)),
-        "is a part": np.full(len(boxes), float(search.whole is not None)),
-    }
-    in_place = siglip.in_place(picture, boxes)
-    evidence |= _siglip_evidence(in_place, search.noun)
-    evidence["siglip below best"] = evidence["siglip"] - evidence["siglip"].max()
-    evidence["siglip rank by area"] = evidence["siglip rank"] * areas(boxes)  # It judges large boxes best.
-    return Candidates(boxes, looks, evidence | {"rival": _rival_lead(boxes, in_place, regions, search)})
-
-
-def from_near(picture: Picture, box: Floats, search: Search) -> Evidence:
-    """More about one candidate, from a close-up."""
+def from_near(picture: Picture, box: Floats, odds: float, search: Search) -> Evidence:
+    """Whether one box shows the noun, from a close-up. `odds` are those of the first look."""
     look = siglip.from_near(picture, box)[None]
-    rivals = [rival for rival in search.rivals if not related(search.noun, rival)]
-    fits = COSINE_SCALE * look @ networks.embed("siglip", [search.noun, *rivals]).T
-    return _siglip_evidence(look, search.noun) | {"rival": np.minimum(fits.max(axis=1) - fits[:, 0], MAX_RIVAL_LEAD)}
+    [[fit, worded]] = siglip.fits(look, [search.noun, search.wording or search.noun])
+    standing = _standing("near", np.array([fit]), siglip.everyday_fits(look), search.noun)
+    return _for_each(standing | {"first look": odds, "wording gain": worded - fit, "size": np.log(areas(box))}, 1)
 
 
-def _could_be(noun: str, boxes: Floats, picture: Picture) -> NDArray[np.bool_]:
-    """OWL-ViT takes "potter" for the pots. A word for a person has to mean one of the people, if DETR sees any."""
-    if noun != "person" and is_always(noun, "person"):
-        people = detr.detect(picture, ["person"])
-        if people.scores.max() >= detr.SURE:
-            return overlaps(boxes, people.boxes[people.scores > DETR_FLOOR]).max(axis=1) > PERSON_OVERLAP
-    return np.ones(len(boxes), bool)
+def beside_best(picture: Picture, found: Candidates, evidence: Evidence, best: int) -> Evidence:
+    """Whether each box is one instance of what the best box shows.
+
+    The sentence is left out: "the left tower" is one of several towers all the same.
+    """
+    boxes, looks = found.boxes, found.regions.embeddings[found.own]
+    shared, weights = intersections(boxes, boxes[[best]])[:, 0], _as_weights(siglip.cover(boxes))
+    measures: Measures = {
+        "looks like best": looks @ looks[best],
+        "patches like best": weights @ (siglip.patches(picture).likeness @ weights[best]),
+        "overlaps best": overlaps(boxes, boxes[[best]])[:, 0],
+        "inside best": shared / areas(boxes),
+        "holds best": shared / areas(boxes[best]),
+        "larger than best": evidence["size"] - evidence["size"][best],
+        "size unlike best": np.abs(evidence["size"] - evidence["size"][best]),
+        "aspect unlike best": np.abs(evidence["aspect"] - evidence["aspect"][best]),
+    }
+    seen = {name: values for name, values in evidence.items() if name != "plural" and not name.startswith("wording")}
+    return seen | _for_each(measures, len(boxes))
 
 
-def _spread(boxes: Floats, looks: Floats, shares: Floats, plural: bool) -> float:
-    """For an absent noun, many boxes score about as well as the best. Further instances are not counted."""
-    best = shares.argmax()
-    twins = (looks @ looks[best] > TWIN_LIKENESS) & (overlaps(boxes[[best]], boxes)[0] < TWIN_OVERLAP)
-    return float(np.log(shares[~twins].sum() / (2 if plural else 1)))
+def _by_place(picture: Picture, boxes: Floats, search: Search) -> Measures:
+    width, height = ((boxes[:, 2:] - boxes[:, :2]) * picture.size).T
+    aspect, whole = np.log(width / height).clip(-FAR_BELOW / 2, FAR_BELOW / 2), np.array([search.whole or PICTURE])
+    return {
+        "size": np.log(areas(boxes)),
+        "aspect": aspect,
+        "elongation": np.abs(aspect),
+        "sides at the edge": (np.abs(boxes - PICTURE) < BORDER).sum(axis=1),
+        "off centre": np.hypot(*((boxes[:, :2] + boxes[:, 2:] - 1) / 2).T),
+        "plural": search.plural,
+        "is a part": search.whole is not None,
+        "inside whole": intersections(boxes, whole)[:, 0] / areas(boxes),
+        "overlaps whole": overlaps(boxes, whole)[:, 0] * (search.whole is not None),
+        "size of whole": np.log(areas(whole[0])),
+    }
 
 
-def _at(boxes: Floats, found: Detections) -> Floats:
-    """The highest score that was given to each box, or 0."""
-    return ((overlaps(boxes, found.boxes) > SAME_BOX) * found.scores).max(axis=1, initial=0)
+def _by_owl(found: Candidates, noun: str) -> Measures:
+    regions, own = found.regions, found.own
+    logits = regions.logits(noun)
+    fit, scales = logits[own], regions.scales[own]
+    cosines = regions.embeddings[own] @ networks.everyday_embeddings("owl").T
+    everyday = (cosines + regions.shifts[own, None]) * scales[:, None]
+    return _standing("owl", fit, everyday, noun) | {
+        "owl best": fit.max(),
+        "owl below best": fit - fit.max(),
+        "owl better boxes": np.log1p((fit > fit[:, None]).sum(axis=1)),
+        "owl cosine": fit / scales - regions.shifts[own],
+        "owl shift": regions.shifts[own],
+        "owl scale": scales,
+        "owl any word": everyday.max(axis=1),
+        "owl kindred word": _most(everyday - fit[:, None], ~_unrelated(noun)),
+        "owl mean": logits.mean(),
+        "owl deviation": logits.std(),
+        "owl total": logsumexp(logits) - fit.max(),
+    }
 
 
-def _siglip_evidence(looks: Floats, noun: str) -> Evidence:
-    fit = looks @ networks.embed("siglip", [noun])[0]
-    others = networks.everyday_embeddings("siglip")[[not related(noun, word) for word in networks.EVERYDAY]]
-    return {"siglip": COSINE_SCALE * fit, "siglip rank": np.log1p((looks @ others.T > fit[:, None]).sum(axis=1))}
+def _by_other_regions(found: Candidates, noun: str) -> Measures:
+    """A right box has regions that agree with it. A box round a group has good ones inside, and a piece of a thing
+    has them round it. For an absent noun, regions all over the picture score about alike."""
+    boxes, regions, overlap = found.boxes, found.regions.boxes, found.overlaps
+    logits = found.regions.logits(noun)
+    below = (logits - logits[found.own].max()).clip(max=FAR_BELOW / 3)
+    shares, shared, differ = np.exp(below), intersections(boxes, regions), overlap < SAME_THING
+    groups = {
+        "same": ~differ,
+        "across": differ & (overlap > SOME_OVERLAP),
+        "apart": overlap < APART,
+        "within": differ & (shared > INSIDE * areas(regions)),
+        "around": differ & (shared > INSIDE * areas(boxes)[:, None]),
+    }
+    held = np.vstack([members(boxes) * shares[found.own, None], np.zeros(len(boxes))])
+    return {
+        **{f"regions {name}": np.log(_LITTLE + group @ shares) for name, group in groups.items()},
+        **{f"best region {name}": _most(below, groups[name]) for name in ("apart", "within", "around")},
+        "regions by overlap": np.log(_LITTLE + overlap**2 @ shares),
+        "holds a pair": np.sort(held, axis=0)[-2],
+    }
 
 
-def _rival_lead(boxes: Floats, looks: Floats, regions: owl.Regions, search: Search) -> Floats:
+def _by_detr(found: Candidates, noun: str) -> Measures:
+    overlap, scores = overlaps(found.boxes, found.by_detr.boxes), found.by_detr.scores
+
+    def odds(least_overlap: float) -> Floats:
+        return logit(((overlap >= least_overlap) * scores).max(axis=1, initial=0).clip(*_PROBABILITY_RANGE))
+
+    return {
+        "detr knows it": bool(coco_classes(noun)),
+        "detr knows its kind": len(scores) > 0,
+        "detr own": odds(1 - _LITTLE),
+        "detr same box": odds(SAME_BOX),
+        "detr same thing": odds(SAME_THING),
+        "detr best": odds(0),
+        "detr total": np.log(_LITTLE + (overlap > SAME_THING) @ scores),
+    }
+
+
+def _by_siglip(patches: siglip.Patches, cover: Floats, noun: str) -> Measures:
+    weights, whole = _as_weights(cover), patches.picture[None]
+    fit = weights @ patches.fits(noun)
+    return {
+        **_standing("siglip", fit, weights @ patches.everyday, noun),
+        **_standing("picture", siglip.fits(whole, [noun])[:, 0], siglip.everyday_fits(whole), noun),
+        "siglip below best": fit - fit.max(),
+    }
+
+
+def _by_map(patches: siglip.Patches, cover: Floats, boxes: Floats, noun: str) -> Measures:
+    """How well each box frames the patches that fit the noun, and whether it ends where the picture changes."""
+    reach = np.maximum(RING * (boxes[:, 2:] - boxes[:, :2]), LEAST_RING)
+    inside, ring = _as_weights(cover), _as_weights(siglip.cover(boxes + np.hstack([-reach, reach])) - cover)
+    fit, alike = patches.fits(noun), inside @ patches.likeness
+    # The fit is doubled so that the best few words take nearly all of a patch's share.
+    against_words = fit - logsumexp(2 * np.column_stack([patches.everyday[:, _unrelated(noun)], fit]), axis=1) / 2
+    measures: Measures = {"of one piece": (alike * inside).sum(axis=1), "like its ring": (alike * ring).sum(axis=1)}
+    for name, values in (("map", fit), ("smooth map", patches.smoothing @ fit), ("word map", against_words)):
+        peak = np.sort(values)[-PEAK_PATCHES:].mean()
+        lit = expit(MAP_SHARPNESS * (values - (peak + np.median(values)) / 2))
+        framed = cover @ lit
+        overlap = framed / (lit.sum() + cover.sum(axis=1) - framed)
+        measures |= {
+            f"{name} inside": inside @ values,
+            f"{name} above ring": (inside - ring) @ values,
+            f"{name} peak": peak,
+            f"{name} mean": values.mean(),
+            f"{name} peak inside": _most(values - values.max(), cover >= cover.max(axis=1, keepdims=True) / 2),
+            f"{name} framed": framed / lit.sum(),
+            f"{name} overlap": overlap,
+            f"{name} overlap below best": overlap - overlap.max(),
+        }
+    return measures
+
+
+def _by_wording(found: Candidates, patches: siglip.Patches, cover: Floats, search: Search) -> Measures:
+    """What "old red barn" makes of each box, beyond what "barn" does."""
+    wording = search.wording or search.noun
+    by_owl = found.regions.logits(wording)[found.own]
+    gain = _as_weights(cover) @ (patches.fits(wording) - patches.fits(search.noun))
+    usual_gain = softmax(found.regions.logits(search.noun)[found.own]) @ gain
+    return {
+        "wording owl best": by_owl.max(),
+        "wording owl below best": by_owl - by_owl.max(),
+        "wording usual gain": usual_gain,
+        "wording gain": gain - usual_gain,
+    }
+
+
+def _by_rivals(found: Candidates, patches: siglip.Patches, cover: Floats, search: Search) -> Measures:
     """By how much another noun of the talk fits a box better, where that box is among the best it has."""
-    lead, same = np.zeros(len(boxes)), overlaps(boxes, regions.boxes) > CLAIM_OVERLAP
+    fit, weights = found.regions.logits(search.noun)[found.own], _as_weights(cover)
+    leads = np.zeros((2, len(fit)))
     for rival in (rival for rival in search.rivals if not related(search.noun, rival)):
-        logits = regions.logits(rival)
-        claimed = (same & (logits > logits.max() - CLAIM_RANGE)).any(axis=1)
-        if claimed.any():
-            own, theirs = networks.embed("siglip", [search.noun, rival])
-            lead = np.maximum(lead, claimed * COSINE_SCALE * (looks @ (theirs - own)))
-    return np.minimum(lead, MAX_RIVAL_LEAD)
+        logits = found.regions.logits(rival)
+        below_best = _most(logits - logits.max(), found.overlaps > CLAIM_OVERLAP)
+        if below_best.max() > -CLAIM_RANGE:
+            by_siglip = weights @ (patches.fits(rival) - patches.fits(search.noun))
+            leads = np.maximum(leads, np.exp(below_best) * np.array([logits[found.own] - fit, by_siglip]))
+    return dict(zip(("rival by owl", "rival by siglip"), leads.clip(max=FAR_BELOW), strict=True))
+
+
+def _standing(name: str, fit: Floats, everyday: Floats, noun: str) -> Measures:
+    """A noun's fit with each of some things, and how that compares with the everyday words' in each row."""
+    others = everyday[:, _unrelated(noun)]
+    return {
+        name: fit,
+        f"{name} above everyday": (fit - everyday.mean(axis=1)) / everyday.std(axis=1),
+        f"{name} better words": np.log1p((others > fit[:, None]).sum(axis=1)),
+        f"{name} best other word": others.max(axis=1) - fit,
+    }
+
+
+@lru_cache(1024)
+def _unrelated(noun: str) -> NDArray[np.bool_]:
+    """Which everyday words name something else."""
+    return np.array([not related(noun, word) for word in networks.EVERYDAY])
+
+
+def _most(values: Floats, among: NDArray[np.bool_]) -> Floats:
+    """The largest that each row has."""
+    return np.where(among, values, -FAR_BELOW).max(axis=-1, initial=-FAR_BELOW)
+
+
+def _as_weights(cover: Floats) -> Floats:
+    """Rows that average over patches. A box round the whole picture has an empty ring, which stands for all."""
+    cover = cover.clip(0) + 1e-6
+    return cover / cover.sum(axis=1, keepdims=True)
+
+
+def _for_each(measures: Measures, count: int) -> Evidence:
+    return {name: np.broadcast_to(np.asarray(value, np.float32), count) for name, value in measures.items()}

@@ -44,6 +44,8 @@ def detect(picture: Picture, search: Search) -> Detections:
     with _turn:
         found = score_boxes(picture, search.description or search.noun)
     found = found.pick(search.admits(found.boxes))
+    if (parts := search.in_whole(found.boxes) & (found.scores >= EVEN_SCORE)).any():
+        found = found.pick(parts)
     boxes, scores = instances(found.pick(found.scores >= MIN_SHARE * found.scores.max(initial=0)))
     return Detections(boxes, expit(logit(scores) - logit(EVEN_SCORE)))
 

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bml_support.picture import Picture
-from planner.scene.boxes import Floats, areas, intersections, overlaps
-from planner.scene.classes import related
+from planner.scene.boxes import PICTURE, Floats, areas, intersections, overlaps
+from planner.scene.classes import coco_classes, related
 from planner.scene.source import Query
 
 PART_INSIDE = 0.6
 """At least this share of a part's box lies in its whole's."""
-PART_AREA = 0.75
-"""A box with more of the whole's area is the whole."""
+WHOLE_OVERLAP = 0.8
+"""A box with a larger intersection over union with the whole's is the whole."""
 NEIGHBOUR_OVERLAP = 0.3
 """A box that overlaps another thing's more than this holds that thing, and does not stand beside it."""
 
@@ -27,6 +27,7 @@ class Search(NamedTuple):
     rivals: tuple[str, ...] = ()
     beside: tuple[float, ...] | None = None
     """The box of another thing."""
+    wording: str = ""
 
     @classmethod
     def of(cls, query: Query, picture: Picture) -> "Search":
@@ -36,18 +37,28 @@ class Search(NamedTuple):
         )
         # A dog's head looks like a dog, and is a head all the same.
         rivals = tuple(rival for rival in query.rivals if not (query.whole and related(rival, query.whole.noun)))
-        return cls(query.noun, whole, query.plural, query.description, rivals, beside)
+        return cls(
+            query.noun, whole, query.plural, query.description, rivals, beside, query.wording or query.description
+        )
 
     def admits(self, boxes: Floats) -> NDArray[np.bool_]:
-        """Which boxes could be the thing, by their place and size."""
+        """Which boxes could be the thing, by their place and size.
+
+        What is owned need not lie inside its owner: "the tower's flag" touches it, and "her dog" may be anywhere.
+        """
         admitted = areas(boxes) > 0
         if self.whole is not None:
             whole = np.array([self.whole])
-            admitted &= _lie_in(boxes, whole) & (areas(boxes) < PART_AREA * areas(whole))
+            admitted &= (intersections(boxes, whole)[:, 0] > 0) | bool(coco_classes(self.noun))
+            admitted &= overlaps(boxes, whole)[:, 0] < WHOLE_OVERLAP
         if self.beside is not None:
             other = np.array([self.beside])
             admitted &= ~_lie_in(boxes, other) & (overlaps(boxes, other)[:, 0] < NEIGHBOUR_OVERLAP)
         return admitted
+
+    def in_whole(self, boxes: Floats) -> NDArray[np.bool_]:
+        """Which boxes lie where a part is expected. Without a whole, all do."""
+        return _lie_in(boxes, np.array([self.whole or PICTURE]))
 
 
 def _lie_in(boxes: Floats, other: Floats) -> NDArray[np.bool_]:

@@ -130,3 +130,18 @@ def test_a_part_has_the_whole_that_its_sentence_gives(text, whole):
 )
 def test_a_possessive_means_the_likeliest_owner(text, whole):
     assert whole_of(text) == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "wording"),
+    [
+        ("The old red [barn] is shaped like this.", "old red barn"),
+        ("Its two yellow [wings] are spread.", "yellow wing"),
+        ("A rusty fire [hydrant] stands here.", "rusty fire hydrant"),
+        ("The second [tower] is older.", ""),
+        ("The left [tower] is older.", ""),
+        ("I brought a cup. The blue [one] is mine.", "blue cup"),
+    ],
+)
+def test_the_wording_keeps_what_a_vision_model_can_judge(text, wording):
+    assert bracketed(text).selection.wording == wording

@@ -8,7 +8,7 @@ import pytest
 from planner.scene import Picture, SceneAnalyzer, detectors, segmenter
 from planner.scene.boxes import Detections
 from planner.scene.detectors import compact
-from planner.scene.detectors.evidence import Candidates
+from planner.scene.detectors.search import Search
 from planner.scene.graphics import Graphic
 
 INK = np.zeros((100, 200), bool)
@@ -59,9 +59,25 @@ def test_a_part_is_not_its_whole_nor_another_things_but_a_pet_may_be_anywhere(sc
     assert [len(scene.look_for(noun, whole=jug).things) for noun in ("lid", "handle", "dog")] == [0, 0, 1]
 
 
-def test_weak_boxes_that_fill_a_strong_one_replace_it_for_a_plural():
-    evidence = {"owl": np.array([0.0, -2, -2]), "detr": np.full(3, -4.0), "rival": np.zeros(3)}
-    found = Candidates(np.array([BOTH, LEFT, RIGHT]), np.eye(3), evidence)
-    odds = np.array([1.0, -1, -1.5])
-    assert compact._instances(found, odds, plural=True).boxes.tolist() == [list(LEFT), list(RIGHT)]
-    assert compact._instances(found, odds, plural=False).boxes.tolist() == [list(BOTH)]
+def test_a_flag_that_only_touches_its_tower_is_the_towers(scene_with):
+    scene = scene_with(tower=(LEFT, 0.9), flag=((0.15, 0, 0.3, 0.15), 0.9))
+    assert scene.look_for("flag", whole=scene.find("tower")[0]).things
+
+
+def instances_of(odds, plural, best=0):
+    found = compact.with_instances(
+        np.array([BOTH, LEFT, RIGHT]), np.array(odds), best, 0.9, Search("tower", plural=plural)
+    )
+    return list(map(tuple, found.boxes.tolist())), found.scores.tolist()
+
+
+def test_a_box_round_several_gives_way_to_them_for_a_plural_or_if_they_are_sure():
+    assert instances_of([-3.0, 1, 0.5], plural=True)[0] == [LEFT, RIGHT]
+    assert instances_of([-3.0, 1, 0.5], plural=False)[0] == [BOTH]
+    assert instances_of([-3.0, 3, 2], plural=False)[0] == [LEFT, RIGHT]
+    assert instances_of([-3.0, 2, -3], plural=True)[0] == [BOTH]
+
+
+def test_the_best_box_comes_first_and_no_other_is_more_certain():
+    assert instances_of([-3.0, 5, 0.5], plural=False, best=2) == ([RIGHT, LEFT], [0.9, 0.9])
+    assert instances_of([-3.0, -1, 0.5], plural=False, best=2) == ([RIGHT], [0.9])

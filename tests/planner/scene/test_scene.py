@@ -12,7 +12,11 @@ from skimage import data
 from planner.scene import Finding, Picture, SceneAnalyzer
 from planner.scene.boxes import overlaps
 from planner.scene.classes import CLASSES, coco_classes
-from planner.scene.detectors import detr
+from planner.scene.detected import CERTAIN
+from planner.scene.detectors import compact, detr, evidence, siglip
+from planner.scene.detectors.candidates import propose
+from planner.scene.detectors.search import Search
+from planner.scene.detectors.weighing import load_scales
 from planner.scene.inventory import nouns_in
 
 pytestmark = pytest.mark.model
@@ -97,8 +101,8 @@ def test_removing_the_background_keeps_the_subject_and_its_parts():
     subject = SceneAnalyzer("compact", remove_background=True).open(picture)
     assert subject.find("motorcycle")
     assert subject.find("wheel")
-    assert look_at(picture).find("bench")
-    assert not subject.find("bench")
+    assert look_at(picture).find("box")  # It stands on a shelf at the back.
+    assert not subject.find("box")
 
 
 def test_everyday_words_lead_to_coco_classes_and_look_alikes_do_not():
@@ -149,11 +153,46 @@ def test_the_whole_phrase_picks_an_instance_which_stays_the_same_thing():
     assert scene.look_for("cat", description="grey cat").things == [grey]
 
 
+def test_the_words_before_a_noun_put_the_instance_first_that_they_fit():
+    image = Image.new("RGB", (640, 240), "white")
+    cup = Image.fromarray(data.coffee()).resize((300, 200))
+    image.paste(cup, (10, 20))
+    image.paste(Image.merge("RGB", cup.split()[::-1]), (330, 20))
+    scene = look_at(Picture.from_image(image))
+    red, blue = (scene.look_for("saucer", wording=f"{colour} saucer").things for colour in ("red", "blue"))
+    assert red[0].box[2] < 320 < blue[0].box[0]
+    assert set(red) == set(blue)
+
+
+@pytest.mark.parametrize("pixels", [np.zeros((32, 32, 3)), np.full((40, 900, 3), 255), np.full((300, 400, 3), 128)])
+def test_a_blank_picture_shows_nothing(pixels):
+    picture = Picture.from_array(pixels.astype(np.uint8))
+    for search in (Search("cup"), Search("tower", plural=True), Search("lid", whole=(0.2, 0.2, 0.6, 0.6))):
+        assert compact.detect(picture, search).scores.max(initial=0) < CERTAIN
+
+
+def test_the_weights_were_fitted_to_the_measures_that_are_taken():
+    search = Search("cup")
+    found = propose(COFFEE, search)
+    seen = evidence.of_each(COFFEE, found, search)
+    taken = seen, evidence.from_near(COFFEE, found.boxes[0], 0, search), evidence.beside_best(COFFEE, found, seen, 0)
+    assert [list(one) for one in taken] == [scale.measures.tolist() for scale in load_scales()]
+    assert all(np.isfinite(values).all() for one in taken for values in one.values())
+
+
+def test_siglips_map_of_a_word_peaks_on_the_thing():
+    patches = siglip.patches(Picture.from_array(data.astronaut()))
+    for word, box in {"face": (0.33, 0.1, 0.55, 0.36), "helmet": (0.53, 0.65, 1, 1), "flag": (0, 0, 0.2, 1)}.items():
+        assert siglip.cover(np.array([box]))[0, patches.fits(word).argmax()] > 0
+
+
 def test_a_noun_does_not_get_the_region_of_one_that_fits_it_better():
     alone, together = look_at(COFFEE), look_at(COFFEE)
-    together.expect(["teapot", "cup"])
-    assert alone.look_for("teapot") != Finding()  # The cup might be one.
-    assert together.look_for("teapot") == Finding()
+    together.expect(["jug", "cup", "plate", "saucer"])
+    assert alone.look_for("jug").doubt  # The cup might be one.
+    assert together.look_for("jug") == Finding()
+    assert overlap(alone.find("plate")[0].box, SAUCER) > 0.8
+    assert not together.find("plate")
     assert overlap(together.find("cup")[0].box, CUP) > 0.8
 
 
