@@ -1,5 +1,6 @@
 """One speaker's utterances in turn. Each goes through the planner's four steps: read, find, choose, form."""
 
+import copy
 import re
 import threading
 from collections.abc import Callable, Iterable
@@ -137,6 +138,14 @@ class Conversation:
             if not re.fullmatch(r"b[1-9]\d{0,11}", block) or int(block[1:]) > self._blocks:
                 raise InputError(f'this conversation has no block "{block}"')
             self._memory.take_back(int(block[1:]), max(words, 0))
+
+    def fork(self, notify: Callable[[str], None] | None = None) -> "Conversation":
+        """A talk with the same past and picture, that goes on apart from this one. `notify` takes its notices."""
+        with self._turn:
+            fork = copy.copy(self)
+            fork._memory, fork._turn = Memory(self._memory), threading.RLock()
+            fork._notify, fork.pictures = notify or self._notify, set(self.pictures)
+            return fork
 
     def warm_up(self) -> None:
         """Load the models and look at the picture now, so that no utterance has to wait for that."""

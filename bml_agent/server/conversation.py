@@ -1,7 +1,8 @@
 """One client's requests, answered in turn.
 
 Everything here runs on the server's event loop. The planner, the voice and the realizer each work on a thread of this
-conversation's own, so that an interruption never waits for a sentence that is being planned or spoken.
+conversation's own, so that an interruption never waits for a sentence that is being planned or spoken. A sentence may
+wait long for a picture or a chat model, so each is planned apart, where an interruption can leave it behind.
 """
 
 import asyncio
@@ -43,6 +44,8 @@ _REST_AHEAD_SECONDS = 0.25
 """If the next sentence is not whole this long before the client runs out, the figure goes to rest."""
 _MOST_AHEAD_SECONDS = 0.8 * KEPT_SECONDS
 """A long answer is made no further ahead than this, so that all of it can be interrupted."""
+_MOST_DRAFTS = 8
+"""So many sentences may be in planning at once: the present one, and those that were interrupted and still wait."""
 _NO_PLANNER = 'this server only plays BML; to plan gestures, run pip install ".[planner]" in the project'
 
 
@@ -85,12 +88,12 @@ class Conversation:
     def __init__(self, agent: Agent, send: Callable[[Json], Awaitable[None]]) -> None:
         self._agent, self._send = agent, send
         self._planner_thread, self._realizer_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._draft_threads = ThreadPoolExecutor(_MOST_DRAFTS)
         self._chat_threads = ThreadPoolExecutor(2)  # A reply that was interrupted hangs up only at its next piece.
         self._playback = Playback(agent.realizer)
         self._speeches = Speeches(self._playback.speak)
-        self._planning = agent.planner and Planning(agent.planner, lambda warning: self._warn(warning))
+        self._planning = agent.planner and Planning(agent.planner)
         self._chat = agent.chat_model and Chat(agent.chat_model, agent.prompt)
-        self._warn: Callable[[str], None] = lambda warning: None
         self._scene: Scene | None = None
         self._analysis: Future[None] | None = None
         self._last_block: str | None = None
@@ -120,7 +123,7 @@ class Conversation:
             request.is_open = False
         if self._analysis:
             self._analysis.cancel()
-        for threads in (self._planner_thread, self._realizer_thread, self._chat_threads):
+        for threads in (self._planner_thread, self._draft_threads, self._realizer_thread, self._chat_threads):
             threads.shutdown(wait=False, cancel_futures=True)
 
     async def _accept(self, message: Message, size: int) -> None:
@@ -226,7 +229,7 @@ class Conversation:
             try:
                 async with self._agent.turns.turn(await self._next_needed_at()):
                     self._speak_ahead(text)
-                    if not (block := await _on(self._planner_thread, self._plan, request, text)):
+                    if not (block := await self._plan(request, text)):
                         continue
                     self._last_block = block.blocks[0].id
                     clip = await self._perform(request, block, more)
@@ -245,12 +248,14 @@ class Conversation:
             assert self._planning
             self._speeches.expect(self._planning.words_of(sentence))
 
-    def _plan(self, request: _Request, text: str) -> Plan | None:
-        """Runs on the planner's thread."""
+    async def _plan(self, request: _Request, text: str) -> Plan | None:
+        """If this is cancelled, the sentence is planned to its end unheeded, and the talk knows nothing of it."""
         assert self._planning
-        self._warn = request.warn
-        block = self._planning.plan(text)
-        return Plan((block,)) if block else None
+        draft = await _on(self._planner_thread, self._planning.draft, request.warn)
+        if not (block := await _on(self._draft_threads, draft.feed, text)):
+            return None
+        self._planning.keep(draft, block)
+        return Plan((block,))
 
     async def _next_sentence(self, request: _Request) -> tuple[str, bool] | None:
         """With whether more of the text may follow. `None` at its end."""

@@ -11,20 +11,23 @@ from schemas import Block, Screen
 
 if TYPE_CHECKING:
     from planner import Planner
+    from planner.conversation import Conversation
     from planner.scene import Scene
 
 
 class Planning:
     """Use it from one thread at a time."""
 
-    def __init__(self, planner: "Planner", notify: Callable[[str], None]) -> None:
-        self._talk = planner.conversation(images=None, notify=notify)  # A client's text must not open files.
+    def __init__(self, planner: "Planner") -> None:
+        self._talk = planner.conversation(images=None)  # A client's text must not open files.
         self._first_block: str | None = None
 
-    def plan(self, sentence: str) -> Block | None:
-        if block := self._talk.feed(sentence):
-            self._first_block = self._first_block or block.id
-        return block
+    def draft(self, notify: Callable[[str], None]) -> "Conversation":
+        """A fork of the talk, to plan one sentence in on any thread. It counts for nothing unless it is kept."""
+        return self._talk.fork(notify)
+
+    def keep(self, draft: "Conversation", block: Block) -> None:
+        self._talk, self._first_block = draft, self._first_block or block.id
 
     @staticmethod
     def words_of(sentence: str) -> str:

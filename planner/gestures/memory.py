@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from planner.gestures.intent import Intent
 from planner.ideas import Phrase, Sentence
@@ -54,6 +54,6 @@ class Memory:
         while self._log and (self._log[-1].block, self._log[-1].first_word) >= (block, words):
             self._log.pop()
         if self._log and (last := self._log[-1]).block == block and (unsaid := last.words[words - last.first_word :]):
-            last.shown = [intent for intent in last.shown if intent.anchor < unsaid[0]]
-            last.sentence = last.sentence.before(unsaid[0] - last.sentence.start)
-            last.weighed = []
+            shown = [intent for intent in last.shown if intent.anchor < unsaid[0]]
+            sentence = last.sentence.before(unsaid[0] - last.sentence.start)
+            self._log[-1] = replace(last, shown=shown, sentence=sentence, weighed=[])  # Forks share their entries.

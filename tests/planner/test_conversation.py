@@ -34,6 +34,18 @@ def test_a_gesture_counts_once_its_word_was_said(talk, words, again):
     assert objects(conversation.say("The plate is round.")) == again
 
 
+@pytest.mark.model
+def test_a_fork_has_the_talks_past_and_leaves_it_alone(talk):
+    conversation = talk()
+    conversation.say("The plate is round and very old.")
+    fork = conversation.fork()
+    assert objects(fork.say("The plate is round.")) == []
+    fork.take_back("b1", words=3)
+    fork.show(None)
+    block = conversation.say("The plate is round.")
+    assert (block.id, objects(block)) == ("b2", []) and conversation.scene
+
+
 def test_only_a_block_that_was_made_can_be_taken_back(talk):
     with pytest.raises(InputError, match="no block"):
         talk().take_back("b1")

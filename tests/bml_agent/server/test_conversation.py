@@ -15,6 +15,8 @@ from bml_agent.server import messages
 from bml_support.models import model_file
 from planner import Planner
 from planner.llm import ChatModel
+from planner.readers import BuiltinReader
+from planner.scene import Finding, Scene
 from realizer.speech.piper_model import DEFAULT_VOICE
 from realizer.speech.speaker import Speaker
 from schemas import parse_plan
@@ -141,6 +143,56 @@ def test_speech_does_not_wait_for_a_picture_that_it_does_not_need(client, pictur
     assert (echo["size"], done["type"]) == ([60, 40], "done")
     assert client.clips()[0]["text"] == "Hello, and welcome."
     assert client.send("show", picture=None).answer() == [{"type": "done"}]
+
+
+@pytest.mark.parametrize("interruptions", [1, 3])
+def test_an_interrupted_sentence_that_waits_for_the_picture_holds_up_nothing(
+    client, picture, analysis, monkeypatch, interruptions
+):
+    waiting, served = threading.Semaphore(0), threading.Event()
+
+    def look_for(scene, *query, **more):
+        waiting.release()
+        analysis.wait()
+        served.set()
+        return Finding()
+
+    monkeypatch.setattr(Scene, "look_for", look_for)
+    analysis.clear()
+    client.send("show", picture=picture)
+    for _ in range(interruptions):
+        client.send("say", text=f"{{point: cup}} {HELLO}", request="dropped")
+        assert waiting.acquire(timeout=120)
+        client.send("interrupt", request="cut")
+        while client.answer()[-1].get("request") != "cut":
+            pass
+    assert depicts(client.send("say", text=HELLO).clips()[0])
+    assert client.send("show", picture=None).answer() == [{"type": "done"}]
+    analysis.set()
+    assert served.wait(120)
+    answer = client.send("say", text=TINY, request="last").answer()
+    assert [(message["type"], message["request"]) for message in answer] == [("clip", "last"), ("done", "last")]
+
+
+def test_an_interrupted_sentence_that_waits_for_its_reader_holds_up_nothing(start):
+    begun, may_end = threading.Event(), threading.Event()
+
+    class SlowReader(BuiltinReader):
+        def tag(self, sentence):
+            if sentence == HUGE:
+                begun.set()
+                may_end.wait()
+            return super().tag(sentence)
+
+    client = start(planner=Planner(reader=SlowReader()))()
+    try:
+        (first,) = client.send("say", text=HELLO).clips()
+        client.send("say", text=HUGE)
+        assert begun.wait(120)
+        client.send("interrupt", clip=first["id"], at=0.0).answer()
+        assert depicts(client.send("say", text=HELLO).clips()[0])  # The first greeting was taken back.
+    finally:
+        may_end.set()
 
 
 def test_a_picture_hangs_on_its_screen_before_anything_is_said(start, picture, analysis):
