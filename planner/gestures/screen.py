@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from planner.forms import PLACES
 from planner.forms.screen import point_at_place, point_out
+from planner.gestures.charts import each_place_once
 from planner.gestures.choice import Chooser
 from planner.gestures.intent import Intent, Need
 from planner.ideas import POSITION, PRESENT, SHAPE, SIZE, Idea, Phrase, Told
@@ -58,11 +59,14 @@ def _named(chooser: Chooser) -> Iterator[tuple[Phrase, list[Thing]]]:
     sentence, grounder = chooser.sentence, chooser.grounder
     before = [intent for said in chooser.earlier[-1:] for intent in said.shown if intent.kind in (_POINTING, _TRACING)]
     subjects = [idea.subject for idea in sentence.ideas if idea.subject and idea.told is Told.STATED]
+    named = {}
     for phrase in sorted(dict.fromkeys([*sentence.mentions, *subjects]), key=lambda phrase: phrase.focus):
-        if grounder and phrase.nouns and not phrase.antecedent and not phrase.negated:
-            things = grounder.things(phrase)[: None if phrase.plural else 1]
-            if things and not (len(before) == 1 and set(things) == set(before[0].things)):
-                yield phrase, things
+        is_named = phrase.nouns and not phrase.antecedent and not phrase.negated
+        if grounder and is_named and (things := grounder.things(phrase)):
+            named[phrase] = things[: None if phrase.plural else 1]
+    for phrase, things in each_place_once(named, sentence, grounder).items() if grounder else ():
+        if not (len(before) == 1 and set(things) == set(before[0].things)):
+            yield phrase, things
 
 
 def _is_hurried(intent: Intent, pointed: list[Intent], words: list[int]) -> bool:

@@ -84,6 +84,7 @@ class _Reference:
     selection: Selection
     plural: bool = False
     is_label: bool = False
+    background: bool = False
 
 
 def with_references(reader: Reader, scene: Scene) -> Reader:
@@ -100,6 +101,7 @@ class ReferenceReader:
     ) -> None:
         """`boxed` are the names of the user's boxes, `printed` a graphic's labels, and `kinds` its kinds of element."""
         self._reader, self._boxed, self._printed, self._kinds = reader, boxed, printed, kinds
+        self._ticks = {text for text, own in printed.items() if own[0].kind == "point"}
 
     def read(self, text: str, context: Context) -> list[Sentence]:
         sentences = self._reader.read(text, context)
@@ -111,7 +113,8 @@ class ReferenceReader:
         phrases: list[Phrase] = []
         for reference in references:
             phrases.append(self._phrase(reference, words, sentence, phrases, labels))
-        _relate(references, phrases, words)
+            phrases[-1].background |= reference.background
+        _relate(references, phrases, words, self._ticks)
         shown = [phrase for phrase in phrases if not (phrase.background or phrase.negated)]
         asked = {idea.subject for idea in sentence.ideas if idea.told is not Told.STATED}
         ideas = [self._idea(phrase) for phrase in shown if self._kinds and phrase not in asked]
@@ -161,6 +164,9 @@ class ReferenceReader:
         heights = [_EXTREMES[word][1] for word in modifiers if _EXTREMES.get(word, ("", 0))[0] == "lowness"]
         if noun == "point" and heights and PEAK in self._kinds:
             kind = DIP if heights[0] > 0 else PEAK
+        is_placed = any(match.label in self._ticks for index, match in labelled.items() if index < head)
+        if kind in (PEAK, DIP) and label and is_placed:  # "In April, bikes peaked" says what is at April.
+            return _Reference(range(head, head + 1), head, kind, Selection(), background=True)
         if kind is None or (kind in (PEAK, DIP) and label) or (kind == "text" and label):
             return None
         selection = _selection([*modifiers, *place], kind)
@@ -232,13 +238,17 @@ def _selection(modifiers: list[str], kind: str) -> Selection:
     )
 
 
-def _relate(references: list[_Reference], phrases: list[Phrase], words: list[Word]) -> None:
-    """ "The bar for 2019" is within the year's. A label or a peak may be within anything else that is named."""
+def _relate(references: list[_Reference], phrases: list[Phrase], words: list[Word], ticks: Collection[str]) -> None:
+    """ "The bar for 2019" is within the year's. A label or a peak may be within anything else that is named.
+
+    `ticks` are the labels on a line chart's axis. In "the blue line in April", April picks no line, but a point on it.
+    """
     for index, (reference, phrase) in enumerate(zip(references, phrases, strict=True)):
         later = references[index + 1 : index + 2]
         link = [word.lower for word in words[reference.words.stop : later[0].words.start]] if later else []
         is_verb = reference.noun in (PEAK, DIP) and link[:1] == ["in"]
-        if not reference.is_label and not is_verb and " ".join(link).removesuffix(" the") in _LINKS:
+        is_point = link == ["in"] and later[0].noun in ticks
+        if not (reference.is_label or is_verb or is_point) and " ".join(link).removesuffix(" the") in _LINKS:
             phrase.selection = replace(phrase.selection, within=(phrases[index + 1],))
             phrases[index + 1].background = True
         elif (reference.is_label or reference.noun in (PEAK, DIP)) and phrase.nouns == (reference.noun,):

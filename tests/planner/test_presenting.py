@@ -9,6 +9,7 @@ from PIL import Image
 
 from planner import Planner
 from planner.cli import main
+from planner.scene import Picture
 from realizer.commands.realize import main as realize
 from schemas import Pointing, Screen, Speech, format_block, parse_plan, read_plan
 
@@ -52,6 +53,66 @@ def test_a_line_is_followed_and_its_dip_is_pointed_at():
     assert (np.diff(x) > 0).all()
     assert 0 < y.argmin() < len(y) - 1 == y.argmax()
     assert np.reshape(dip.box, (2, 2)).mean(axis=0) == pytest.approx((235, 456), abs=8)
+
+
+MONTHS = ("January", "February", "March", "April", "May", "June")
+HEIGHTS = {"Electric bikes": (300, 250, 180, 80, 160, 220), "Scooters": (120, 170, 260, 330, 300, 350)}
+BIKES, SCOOTERS = (
+    dict(zip(MONTHS, zip(range(100, 700, 100), ys, strict=True), strict=True)) for ys in HEIGHTS.values()
+)
+BIKES_LINE, SCOOTERS_LINE = (350, 190), (350, 235)
+
+
+def chart(*parts):
+    scale = (f'<text x="50" y="{385 - 100 * n}" text-anchor="end">{10 * n}</text>' for n in range(4))
+    months = (f'<text x="{x}" y="410" text-anchor="middle">{month}</text>' for month, (x, _) in BIKES.items())
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="760" height="450" font-size="17">'
+    drawn = "".join(['<rect width="760" height="450" fill="white"/>', *scale, *months, *parts])
+    return Picture.from_bytes(f"{svg}{drawn}</svg>".encode())
+
+
+def middles(forms):
+    return np.array([np.reshape(form.box, (2, 2)).mean(axis=0) for form in forms])
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("Electric bikes peaked in April.", [BIKES["April"]]),
+        ("In April, electric bikes peaked.", [BIKES["April"]]),
+        ("Electric bikes reached their highest point in April.", [BIKES["April"]]),
+        ("Electric bikes were highest in April.", [BIKES["April"]]),
+        ("April was the peak for electric bikes.", [BIKES["April"]]),
+        ("The peak in April was a surprise.", [BIKES["April"]]),
+        ("The April peak was a surprise.", [BIKES["April"]]),
+        ("Look at the blue line in April.", [BIKES["April"]]),
+        ("Scooters dipped in April.", [SCOOTERS["April"]]),
+        ("Electric bikes peaked in April, and scooters peaked in January.", [BIKES["April"], SCOOTERS["January"]]),
+        ("Electric bikes peaked in April, while scooters kept falling.", [BIKES["April"], SCOOTERS_LINE]),
+        ("Electric bikes, which we only began to sell last winter, peaked in April.", [BIKES_LINE, BIKES["April"]]),
+        ("Electric bikes are new. They peaked in April.", [BIKES_LINE, BIKES["April"]]),
+    ],
+)
+def test_a_point_that_several_phrases_name_is_pointed_at_once(text, places):
+    parts = []
+    for name, points, colour in zip(HEIGHTS, (BIKES, SCOOTERS), ("#1f77b4", "#d62728"), strict=True):
+        listed = " ".join(f"{x},{y}" for x, y in points.values())
+        parts.append(f'<polyline points="{listed}" fill="none" stroke="{colour}" stroke-width="3"/>')
+        parts.append(f'<text x="610" y="{points["June"][1] + 5}" fill="{colour}">{name}</text>')
+    assert middles(pointed(chart(*parts), text)) == pytest.approx(np.array(places), abs=6)
+
+
+def test_a_bar_that_several_phrases_name_is_pointed_at_once():
+    parts = []
+    for n, (name, tops, colour) in enumerate(zip(HEIGHTS, (BIKES, SCOOTERS), ("#1f77b4", "#d62728"), strict=True)):
+        parts += [
+            f'<rect x="{x - 32 + 32 * n}" y="{y}" width="32" height="{380 - y}" fill="{colour}"/>'
+            for x, y in tops.values()
+        ]
+        parts.append(f'<rect x="600" y="{40 + 26 * n}" width="14" height="14" fill="{colour}"/>')
+        parts.append(f'<text x="622" y="{53 + 26 * n}">{name}</text>')
+    forms = pointed(chart(*parts), "Electric bikes peaked in April.")
+    assert middles(forms) == pytest.approx(np.array([(384, 230)]), abs=6)
 
 
 def test_the_name_of_a_box_counts_as_a_modifier(drawing):
