@@ -13,6 +13,7 @@ from bml_agent.studio.edits import forms, references, stamps
 from bml_agent.studio.edits.result import Edited
 from bml_agent.studio.patches import ONLY_BY_HAND
 from bml_support.picture import Picture
+from bml_support.polylines import significance
 from realizer.lexicon import HEAD_LEXEMES
 from schemas import (
     Behavior,
@@ -53,7 +54,8 @@ def add_drawing(document: Document, speech_id: str, offset: int, path: Sequence[
         raise InputError("the line is too short; hold the button down while you draw")
     if len(line) > 3 and math.dist(line[0], line[-1]) < _CLOSED_CM < np.ptp(line, axis=0).max() / 2:
         line[-1] = line[0]
-    points = tuple(map(forms.rounded, _simplified(line)))
+    ranks = significance(line, floor=_JITTER_CM / 2)
+    points = tuple(map(forms.rounded, line[ranks >= _JITTER_CM]))
     smooth = len(points) > 2 and max(_turns(points)) < _CORNER_DEGREES
     hand = Hand("LEFT" if line[:, 0].mean() > 0 else "RIGHT", (Stroke(points, smooth=smooth),), shape="POINT")
     gesture = Gesture(id="g", lexeme="TRACE", form=Form((forms.within_reach(hand),)))
@@ -160,17 +162,6 @@ def _add(document: Document, speech_id: str, offset: int, behavior: Behavior) ->
     start = replace(mark, offset=-_BEAT_LEAD_SECONDS) if behavior.is_beat else mark
     time = spoken.start + spoken.utterance.time_at(offset)
     return Edited(document, selected=document.add(spoken.block, replace(behavior, sync={"strokeStart": start}), time))
-
-
-def _simplified(line: np.ndarray) -> list[np.ndarray]:
-    """Ramer, Douglas and Peucker's: keep the point furthest from the chord, and do the same on each side of it."""
-    chord = line[-1] - line[0]
-    along = np.clip((line - line[0]) @ chord / max(chord @ chord, 1e-9), 0, 1)
-    distances = np.linalg.norm(line - line[0] - along[:, None] * chord, axis=1)
-    furthest = int(distances.argmax())
-    if distances[furthest] < _JITTER_CM:
-        return [line[0], line[-1]]
-    return [*_simplified(line[: furthest + 1])[:-1], *_simplified(line[furthest:])]
 
 
 def _turns(points: Sequence[Vector]) -> list[float]:

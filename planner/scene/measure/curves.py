@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from bml_support.polylines import significance
+
 Points = NDArray[np.float64]
 
 LEAST_SHRINKAGE = 0.6
@@ -61,30 +63,10 @@ def distances(points: Points, others: Points) -> NDArray[np.float64]:
     return np.abs(as_complex(points)[:, None] - as_complex(others)).min(axis=1)
 
 
-def significance(points: Points, floor: float) -> NDArray[np.float64]:
-    """For each point, the tolerance below which Ramer-Douglas-Peucker keeps it; 0 where that is under `floor`.
-
-    One pass thus serves every tolerance. The ends are always kept.
-    """
-    z, ranks = as_complex(points), np.zeros(len(points))
-    ranks[[0, -1]] = np.inf
-    undecided = np.arange(1, len(points) - 1)
-    while len(undecided):  # Each round splits every stretch between two kept points at once.
-        kept = np.flatnonzero(ranks)
-        stretch = np.searchsorted(kept, undecided)
-        first, last = kept[stretch - 1], kept[stretch]
-        away = _off_edge(z[undecided] - z[first], z[last] - z[first])
-        order = np.lexsort((-away, stretch))
-        farthest = order[np.flatnonzero(np.diff(stretch, prepend=0))]
-        farthest = farthest[away[farthest] > floor]
-        ranks[undecided[farthest]] = np.minimum(away, np.minimum(ranks[first], ranks[last]))[farthest]
-        undecided = undecided[np.isin(stretch, stretch[farthest]) & (ranks[undecided] == 0)]
-    return ranks
-
-
 def simplified(points: Points, tolerance: float, most: int | None = None) -> NDArray[np.int64]:
     """The indices, in order, that Ramer-Douglas-Peucker keeps; or the `most` significant of them."""
-    ranks = significance(points, tolerance)
+    # On a grid of pixels many points tie, so the rounding of this very distance decides which are kept.
+    ranks = significance(points, tolerance, distance_to_segment)
     return np.sort(np.argsort(-ranks, kind="stable")[: np.count_nonzero(ranks)][:most])
 
 

@@ -6,35 +6,18 @@ from planner.scene.measure.curves import (
     area,
     ccma,
     closed,
-    distance_to_segment,
     resampled,
-    significance,
+    simplified,
     simplified_polygon,
     turning,
 )
 from tests.planner.masks import box, oval
 
 
-def plain_rdp(points, tolerance):
-    away = distance_to_segment(points, points[0], points[-1])
-    if away.max() <= tolerance:
-        return [points[0], points[-1]]
-    split = away.argmax()
-    return plain_rdp(points[: split + 1], tolerance)[:-1] + plain_rdp(points[split:], tolerance)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_one_pass_of_significance_agrees_with_plain_rdp_at_every_tolerance(seed):
-    walk = np.random.default_rng(seed).normal(size=(150, 2)).cumsum(axis=0)
-    ranks = significance(walk, 0.2)
-    for tolerance in (0.3, 1, 3):
-        np.testing.assert_array_equal(walk[ranks > tolerance], plain_rdp(walk, tolerance))
-
-
 def test_rdp_agrees_with_scikit_image():
     x = np.linspace(0, 20, 200)
     wave = np.column_stack([x, np.sin(x) + 0.03 * x**1.5])
-    np.testing.assert_allclose(wave[significance(wave, 0.1) > 0.1], approximate_polygon(wave, 0.1))
+    np.testing.assert_allclose(wave[simplified(wave, 0.1)], approximate_polygon(wave, 0.1))
 
 
 @pytest.mark.parametrize("start", [0, 7, 33])
