@@ -19,6 +19,8 @@ _OPPOSED = 0.08
 """A place contradicts the words if the product of their offsets from the picture's middle is this far below zero."""
 _SENTENCES_AHEAD = 3
 """The nouns of so many later sentences compete with a sentence's own."""
+_TOPICS = 3
+"""A part that is named without its whole may belong to one of so many things that were meant last."""
 _HELD_SHARE = 0.8
 """A thing holds another if so much of the other's box lies in its own."""
 _SAME_REGION = 0.7
@@ -131,12 +133,21 @@ class Grounder:
             things = others or (things if selection.other == "preferred" else [])
         elif last and not phrase.plural:
             things = [last, *others]
+        elif len(things) > 1 and not (phrase.plural or selection.whole or selection.wording):
+            things = self._near_topic(things)
         things = with_colour(things, selection.colours, phrase.plural, self.scene.picture)
         # "The biggest window on the left" is one of all those that are there.
         several = phrase.plural or bool(selection.extremes)
         for place in selection.places:
             things = things and self._placed(things, place.seen_by(self._viewpoint), selection.rank, several)
         return by_rank(by_measure(things, selection, phrase.plural), selection.rank)
+
+    def _near_topic(self, instances: list[Thing]) -> list[Thing]:
+        """After "the jug is slim", "the handle" is the jug's. The latest thing that holds any of them decides."""
+        for topic in self._lately()[:_TOPICS]:
+            if held := [one for one in instances if share_inside(one.box, topic.box) > _HELD_SHARE]:
+                return list(dict.fromkeys([*held, *instances]))
+        return instances
 
     def _last_meant(self, instances: list[Thing]) -> Thing | None:
         return next((thing for thing in self._lately() if thing in instances), None)

@@ -18,13 +18,13 @@ PICTURE = Picture.from_array(np.random.default_rng(0).integers(0, 256, (100, 100
 
 @pytest.fixture
 def planned(monkeypatch):
-    """Plans a text. For each noun, the detector answers with the first of its boxes that the search admits."""
+    """Plans a text. For each noun, the detector answers with the best of its boxes that the search admits."""
 
     def cut_out(_, boxes):
         rows, columns = np.indices((100, 100))
         return [(x0 <= columns) & (columns < x1) & (y0 <= rows) & (rows < y1) for x0, y0, x1, y1 in boxes]
 
-    def plan(text, **answers):
+    def plan(text, instances=1, **answers):
         result = SimpleNamespace(searches={}, notices=[])
 
         def detect(_, search):
@@ -34,7 +34,7 @@ def planned(monkeypatch):
                 if search.noun in answers
                 else NOTHING
             )
-            return found.pick(search.admits(found.boxes)).best(1)
+            return found.pick(search.admits(found.boxes)).best(instances)
 
         monkeypatch.setattr(detected.Detected, "_detect", detect)
         result.xml = format_plan(Planner(notify=result.notices.append).plan(PICTURE, text))
@@ -61,6 +61,18 @@ def test_a_pronoun_after_one_part_still_leads_to_the_next_part(planned):
     nose, mouth = (0.7, 0.4, 0.8, 0.5), (0.7, 0.6, 0.8, 0.7)
     assert not planned(text, doll=[(RIGHT, 0.9)], nose=[(nose, 0.9)], mouth=[(mouth, 0.9)]).notices
     assert planned(text, doll=[(RIGHT, 0.9)], nose=[(nose, 0.9)], mouth=[(LEFT, 0.9)]).notices
+
+
+def test_a_part_without_its_whole_belongs_to_the_thing_that_was_meant_last(planned):
+    text = "The teapot is over here. The jug is over here. The handle is over here."
+    wholes, teapots, jugs = {"teapot": [(RIGHT, 0.9)], "jug": [(LEFT, 0.9)]}, (0.8, 0.3, 0.9, 0.6), (0.1, 0.3, 0.2, 0.6)
+    both = planned(text, instances=2, handle=[(teapots, 0.9), (jugs, 0.8)], **wholes).xml
+    assert both == planned(text, handle=[(jugs, 0.8)], **wholes).xml
+    assert both != planned(text, handle=[(teapots, 0.9)], **wholes).xml
+
+
+def test_the_words_before_a_noun_reach_the_detector(planned):
+    assert planned("The old red barn is over here.").searches["barn"].wording == "old red barn"
 
 
 def test_a_missing_traffic_light_is_not_replaced_by_another_light(planned):
