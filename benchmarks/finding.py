@@ -178,7 +178,8 @@ def print_figures(counts: Counter[tuple[str, str]], instances: Counter[str]) -> 
     def count(group: str = "", outcome: str = "") -> int:
         return sum(number for key, number in counts.items() if group in key[0] and outcome in key[1])
 
-    rows = [(f"{group}: {outcome}", number, count(group)) for (group, outcome), number in sorted(counts.items())]
+    sizes = Counter(group for group, _ in counts.elements())
+    rows = [(f"{group}: {outcome}", number, sizes[group]) for (group, outcome), number in sorted(counts.items())]
     rows += [
         ("absent nouns found", count("absent", "box"), count("absent")),
         ("wrong, of the boxes shown for present nouns", count("present", "wrong box"), count("present", "box")),
