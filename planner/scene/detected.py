@@ -14,7 +14,7 @@ from planner.scene.detectors.search import Search
 from planner.scene.source import Finding, Query
 from planner.scene.thing import Box, Mask, Thing
 
-VERSION = 11
+VERSION = 12
 """Raise it with any change to what the detectors find."""
 CERTAIN = 0.6
 """A thing is shown from this certainty. It is above a half, since a wrong box does more harm than none."""

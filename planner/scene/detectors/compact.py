@@ -14,6 +14,8 @@ from planner.scene.detectors.weighing import load_scales
 
 UNDECIDED = -0.5, 1.5
 """Between these log odds, the best box gets a second look from near."""
+OUTBID = 1.0
+"""Log odds taken off where both models prefer another noun of the talk. The fit sees too few such look-alikes."""
 PLURAL_TRUST = 0.5
 """Log odds added for each instance where the speaker says that there are several."""
 EQUALLY_DESCRIBED = 0.004
@@ -42,6 +44,8 @@ def detect(picture: Picture, search: Search) -> Detections:
     best, top = int(odds.argmax()), float(odds.max())
     if UNDECIDED[0] < top < UNDECIDED[1]:
         top = scales.second_look.log_odds(evidence.from_near(picture, found.boxes[best], top, search)).item()
+    if evidence.is_outbid(seen)[best]:
+        top -= OUTBID
     if top < 0:
         return Detections(found.boxes[[best]], expit([top]))
     each = scales.instance.log_odds(evidence.beside_best(picture, found, seen, best))

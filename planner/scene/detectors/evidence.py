@@ -86,6 +86,11 @@ def beside_best(picture: Picture, found: Candidates, evidence: Evidence, best: i
     return seen | _for_each(measures, len(boxes))
 
 
+def is_outbid(evidence: Evidence) -> NDArray[np.bool_]:
+    """For which boxes both models prefer another noun of the talk."""
+    return (evidence["rival by owl"] > 0) & (evidence["rival by siglip"] > 0)
+
+
 def _by_place(picture: Picture, boxes: Floats, search: Search) -> Measures:
     width, height = ((boxes[:, 2:] - boxes[:, :2]) * picture.size).T
     aspect, whole = np.log(width / height).clip(-FAR_BELOW / 2, FAR_BELOW / 2), np.array([search.whole or PICTURE])

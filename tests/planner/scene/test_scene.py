@@ -56,7 +56,7 @@ def test_an_absent_noun_is_not_found(noun):
 
 
 def test_all_24_coins_are_found_singly_and_best_first():
-    coins = look_at(Picture.from_array(data.coins())).find("coin")
+    coins = look_at(Picture.from_array(data.coins())).look_for("coins", plural=True).things
     assert len(coins) == 24
     assert [coin.score for coin in coins] == sorted((coin.score for coin in coins), reverse=True)
     assert np.sum([coin.mask for coin in coins], axis=0).max() == 1
