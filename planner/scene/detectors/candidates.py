@@ -30,6 +30,8 @@ class Candidates(NamedTuple):
     """DETR's come first."""
     regions: owl.Regions
     """All of OWL-ViT's."""
+    logits: Floats
+    """Of each region, for the noun."""
     overlaps: Floats
     """Of each box with each region."""
     own: NDArray[np.intp]
@@ -55,7 +57,8 @@ def propose(picture: Picture, search: Search) -> Candidates | None:
         return None
     overlap = overlaps(boxes, regions.boxes)
     coincide = overlap >= np.minimum(SAME_BOX, overlap.max(axis=1, keepdims=True))
-    return Candidates(boxes, regions, overlap, np.where(coincide, logits, -np.inf).argmax(axis=1), by_detr)
+    own = np.where(coincide, logits, -np.inf).argmax(axis=1)
+    return Candidates(boxes, regions, logits, overlap, own, by_detr)
 
 
 def _could_be(noun: str, boxes: Floats, picture: Picture) -> NDArray[np.bool_]:

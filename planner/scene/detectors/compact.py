@@ -60,10 +60,13 @@ def with_instances(boxes: Floats, odds: Floats, best: int, certainty: float, sea
     """
     chances = expit(odds + PLURAL_TRUST * search.plural)
     nested = bool(coco_classes(search.noun))  # DETR tells a thing from one that stands before it.
-    kept = instances(Detections(boxes, chances).pick(chances > 0.5), nested)
-    if not search.plural or len(kept.scores) < 2:
+
+    def likely() -> Detections:
+        return instances(Detections(boxes, chances).pick(chances > 0.5), nested)
+
+    if not search.plural or len((kept := likely()).scores) < 2:
         chances[best] = 1
-        kept = instances(Detections(boxes, chances).pick(chances > 0.5), nested)
+        kept = likely()
     return Detections(kept.boxes, np.r_[certainty, np.minimum(certainty, kept.scores[1:])])
 
 

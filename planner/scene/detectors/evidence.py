@@ -4,6 +4,7 @@ Nothing is decided here. `weighing.py` makes a certainty of these measures, so a
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ SAME_THING, SOME_OVERLAP, APART = 0.5, 0.1, 0.02
 CLAIM_OVERLAP, CLAIM_RANGE = 0.6, 2.0
 """A rival claims a box that overlaps one of its own this much, if that is within these log odds of its best."""
 FAR_BELOW = 6.0
-"""Differences in log odds are cut off here. This much below also stands for a region or a rival that is not there."""
+"""Differences in log odds are cut off here. This much below also stands for a region that is not there."""
 BORDER = 0.015
 """A side of a box is at the picture's edge within this share of it."""
 RING, LEAST_RING = 0.25, 0.05
@@ -41,18 +42,31 @@ Measures = dict[str, Floats | NDArray[np.bool_ | np.integer] | np.floating | flo
 """The same, except that one value may stand for all."""
 
 
+class _Map(NamedTuple):
+    """SigLIP's map of the noun, and where the candidates lie on it."""
+
+    patches: siglip.Patches
+    fit: Floats
+    """Of each patch with the noun."""
+    cover: Floats
+    """The share of each patch that lies in each box."""
+    inside: Floats
+    """Each row averages a map over a box."""
+
+
 def of_each(picture: Picture, found: Candidates, search: Search) -> Evidence:
     """Whether each box shows the noun."""
     patches, cover = siglip.patches(picture), siglip.cover(found.boxes)
+    mapped = _Map(patches, patches.fits(search.noun), cover, _as_weights(cover))
     measures = (
         _by_place(picture, found.boxes, search)
         | _by_owl(found, search.noun)
-        | _by_other_regions(found, search.noun)
+        | _by_other_regions(found)
         | _by_detr(found, search.noun)
-        | _by_siglip(patches, cover, search.noun)
-        | _by_map(patches, cover, found.boxes, search.noun)
-        | _by_wording(found, patches, cover, search)
-        | _by_rivals(found, patches, cover, search)
+        | _by_siglip(mapped, search.noun)
+        | _by_map(mapped, found.boxes, search.noun)
+        | _by_wording(found, mapped, search.wording or search.noun)
+        | _by_rivals(found, mapped, search)
     )
     return _for_each(measures, len(found.boxes))
 
@@ -109,8 +123,7 @@ def _by_place(picture: Picture, boxes: Floats, search: Search) -> Measures:
 
 
 def _by_owl(found: Candidates, noun: str) -> Measures:
-    regions, own = found.regions, found.own
-    logits = regions.logits(noun)
+    regions, logits, own = found.regions, found.logits, found.own
     fit, scales = logits[own], regions.scales[own]
     cosines = regions.embeddings[own] @ networks.everyday_embeddings("owl").T
     everyday = (cosines + regions.shifts[own, None]) * scales[:, None]
@@ -129,12 +142,11 @@ def _by_owl(found: Candidates, noun: str) -> Measures:
     }
 
 
-def _by_other_regions(found: Candidates, noun: str) -> Measures:
+def _by_other_regions(found: Candidates) -> Measures:
     """A right box has regions that agree with it. A box round a group has good ones inside, and a piece of a thing
     has them round it. For an absent noun, regions all over the picture score about alike."""
     boxes, regions, overlap = found.boxes, found.regions.boxes, found.overlaps
-    logits = found.regions.logits(noun)
-    below = (logits - logits[found.own].max()).clip(max=FAR_BELOW / 3)
+    below = (found.logits - found.logits[found.own].max()).clip(max=FAR_BELOW / 3)
     shares, shared, differ = np.exp(below), intersections(boxes, regions), overlap < SAME_THING
     groups = {
         "same": ~differ,
@@ -169,21 +181,21 @@ def _by_detr(found: Candidates, noun: str) -> Measures:
     }
 
 
-def _by_siglip(patches: siglip.Patches, cover: Floats, noun: str) -> Measures:
-    weights, whole = _as_weights(cover), patches.picture[None]
-    fit = weights @ patches.fits(noun)
+def _by_siglip(mapped: _Map, noun: str) -> Measures:
+    fit, whole = mapped.inside @ mapped.fit, mapped.patches.picture[None]
     return {
-        **_standing("siglip", fit, weights @ patches.everyday, noun),
+        **_standing("siglip", fit, mapped.inside @ mapped.patches.everyday, noun),
         **_standing("picture", siglip.fits(whole, [noun])[:, 0], siglip.everyday_fits(whole), noun),
         "siglip below best": fit - fit.max(),
     }
 
 
-def _by_map(patches: siglip.Patches, cover: Floats, boxes: Floats, noun: str) -> Measures:
+def _by_map(mapped: _Map, boxes: Floats, noun: str) -> Measures:
     """How well each box frames the patches that fit the noun, and whether it ends where the picture changes."""
+    patches, fit, cover, inside = mapped
     reach = np.maximum(RING * (boxes[:, 2:] - boxes[:, :2]), LEAST_RING)
-    inside, ring = _as_weights(cover), _as_weights(siglip.cover(boxes + np.hstack([-reach, reach])) - cover)
-    fit, alike = patches.fits(noun), inside @ patches.likeness
+    ring = _as_weights(siglip.cover(boxes + np.hstack([-reach, reach])) - cover)
+    alike = inside @ patches.likeness
     # The fit is doubled so that the best few words take nearly all of a patch's share.
     against_words = fit - logsumexp(2 * np.column_stack([patches.everyday[:, _unrelated(noun)], fit]), axis=1) / 2
     measures: Measures = {"of one piece": (alike * inside).sum(axis=1), "like its ring": (alike * ring).sum(axis=1)}
@@ -205,12 +217,11 @@ def _by_map(patches: siglip.Patches, cover: Floats, boxes: Floats, noun: str) ->
     return measures
 
 
-def _by_wording(found: Candidates, patches: siglip.Patches, cover: Floats, search: Search) -> Measures:
+def _by_wording(found: Candidates, mapped: _Map, wording: str) -> Measures:
     """What "old red barn" makes of each box, beyond what "barn" does."""
-    wording = search.wording or search.noun
     by_owl = found.regions.logits(wording)[found.own]
-    gain = _as_weights(cover) @ (patches.fits(wording) - patches.fits(search.noun))
-    usual_gain = softmax(found.regions.logits(search.noun)[found.own]) @ gain
+    gain = mapped.inside @ (mapped.patches.fits(wording) - mapped.fit)
+    usual_gain = softmax(found.logits[found.own]) @ gain
     return {
         "wording owl best": by_owl.max(),
         "wording owl below best": by_owl - by_owl.max(),
@@ -219,15 +230,15 @@ def _by_wording(found: Candidates, patches: siglip.Patches, cover: Floats, searc
     }
 
 
-def _by_rivals(found: Candidates, patches: siglip.Patches, cover: Floats, search: Search) -> Measures:
+def _by_rivals(found: Candidates, mapped: _Map, search: Search) -> Measures:
     """By how much another noun of the talk fits a box better, where that box is among the best it has."""
-    fit, weights = found.regions.logits(search.noun)[found.own], _as_weights(cover)
+    fit, same = found.logits[found.own], found.overlaps > CLAIM_OVERLAP
     leads = np.zeros((2, len(fit)))
     for rival in (rival for rival in search.rivals if not related(search.noun, rival)):
         logits = found.regions.logits(rival)
-        below_best = _most(logits - logits.max(), found.overlaps > CLAIM_OVERLAP)
+        below_best = _most(logits - logits.max(), same)
         if below_best.max() > -CLAIM_RANGE:
-            by_siglip = weights @ (patches.fits(rival) - patches.fits(search.noun))
+            by_siglip = mapped.inside @ (mapped.patches.fits(rival) - mapped.fit)
             leads = np.maximum(leads, np.exp(below_best) * np.array([logits[found.own] - fit, by_siglip]))
     return dict(zip(("rival by owl", "rival by siglip"), leads.clip(max=FAR_BELOW), strict=True))
 
