@@ -151,13 +151,24 @@ def answers_of_version(checkout: Path, talks: list[tuple[Path, list[Item]]]) -> 
             yield [np.array(boxes) if boxes else "not found" for boxes in json.loads(line)]
 
 
-def is_right(boxes: Floats, item: Item) -> NDArray[np.bool_]:
-    return overlaps(boxes, item.boxes).max(axis=1, initial=0) >= RIGHT_OVERLAP
+def nearest(boxes: Floats, labels: Floats) -> Floats:
+    """Each box's intersection over union with the label that it fits best."""
+    return overlaps(boxes, labels).max(axis=1, initial=0)
+
+
+def is_right(boxes: Floats, labels: Floats) -> NDArray[np.bool_]:
+    return nearest(boxes, labels) >= RIGHT_OVERLAP
 
 
 def group_of(source: str, item: Item) -> str:
     nouns = "COCO nouns" if coco_classes(singular(item.noun.lower())) else "other nouns"
     return f"{nouns if source == 'COCO' else f'model-labelled {nouns}'}, {'present' if len(item.boxes) else 'absent'}"
+
+
+def outcome_of(boxes: Floats | str, item: Item) -> str:
+    if isinstance(boxes, str):
+        return boxes
+    return "right box" if is_right(boxes, item.boxes)[0] else "wrong box"
 
 
 def tally_instances(boxes: Floats | str, item: Item) -> Counter[str]:
@@ -166,9 +177,9 @@ def tally_instances(boxes: Floats | str, item: Item) -> Counter[str]:
     large = item.instances[areas(item.instances) >= MIN_AREA]
     return Counter(
         large=len(large),
-        found=int(is_right(large, item._replace(boxes=shown)).sum()),
+        found=int(is_right(large, shown).sum()),
         further=len(shown[1:]),
-        wrong=int((~is_right(shown[1:], item)).sum()),
+        wrong=int((~is_right(shown[1:], item.boxes)).sum()),
     )
 
 
@@ -209,12 +220,12 @@ def main(data: Path, name: str, detector: str, checkout: Path | None, details: b
     instances: Counter[str] = Counter()
     for (source, path, items), found in zip(talks, answered, strict=True):
         for item, boxes in zip(items, found, strict=True):
-            outcome = boxes if isinstance(boxes, str) else "right box" if is_right(boxes, item)[0] else "wrong box"
-            counts[group_of(source, item), outcome] += 1
+            group, outcome = group_of(source, item), outcome_of(boxes, item)
+            counts[group, outcome] += 1
             if source == "COCO":
                 instances += tally_instances(boxes, item)
             if details:
-                click.echo(f"{path.name}\t{item.sentence}\t{group_of(source, item)}\t{outcome}")
+                click.echo(f"{path.name}\t{item.sentence}\t{group}\t{outcome}")
     print_figures(counts, instances)
 
 

@@ -10,6 +10,7 @@ in evidence.py and run this again. Set IMAGGEN_BML_CACHE_MB=3000, so that each p
 import math
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -17,14 +18,14 @@ from unittest.mock import patch
 import click
 import numpy as np
 import torch
-from finding import FOLDER, RIGHT_OVERLAP, Item, answers, photos
+from finding import FOLDER, RIGHT_OVERLAP, Item, answers, nearest, photos
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from bml_support.command import Command
 from planner.language.nouns import singular
 from planner.scene import Picture, Query, SceneAnalyzer
-from planner.scene.boxes import Floats, overlaps
+from planner.scene.boxes import Floats
 from planner.scene.detected import Detected
 from planner.scene.detectors import evidence
 from planner.scene.detectors.candidates import propose
@@ -81,16 +82,12 @@ def searches(data: Path) -> Iterator[tuple[int, Picture, Search, Item]]:
             if own:
                 others = sorted({query.noun for query in queries} - {query.noun for query in own})
                 rivals = tuple(lots.sample(others, lots.randint(0, len(others))))
-                yield number % FOLDS, picture, Search.of(Query(**vars(own[0]) | {"rivals": rivals}), picture), item
+                yield number % FOLDS, picture, Search.of(replace(own[0], rivals=rivals), picture), item
 
 
 def with_evidence(fold: int, picture: Picture, search: Search, item: Item) -> Asked | None:
     found = propose(picture, search)
     return found and Asked(fold, picture, search, item, found.boxes, evidence.of_each(picture, found, search))
-
-
-def nearest(boxes: Floats, labels: Floats) -> Floats:
-    return overlaps(boxes, labels).max(axis=1, initial=0)
 
 
 def fit(lessons: list[Lesson], picks_one: bool = False, rectifiers: int = RECTIFIERS) -> Scale:
