@@ -62,7 +62,7 @@ def parse(text: str) -> "Doc":
 def _stand_in(token: "Token") -> str:
     """The word itself, or an unambiguous one to parse in its place."""
     if _is_item_name(token):
-        return "cup" if singular(token.lower_) == token.lower_ else "cups"
+        return _plain_noun(token)
     if not 0 < token.i < len(token.doc) - 1:
         return token.text
     if token.tag_ == "POS" and token.lower_ == "'s" and not _has_verb(token.doc) and token.doc[0].pos_ != "VERB":
@@ -73,8 +73,13 @@ def _stand_in(token: "Token") -> str:
         plural, single = ("carry", "carries") if _opens_object(token.nbor()) else ("go", "goes")
         return single if token.lower_.endswith("s") else plural
     if _is_really_noun(token) or _is_only_noun(token) or _ends_compound(token):
-        return "cup" if singular(token.lower_) == token.lower_ else "cups"
+        return _plain_noun(token)
     return token.text
+
+
+def _plain_noun(token: "Token") -> str:
+    """Of the same number."""
+    return "cup" if singular(token.lower_) == token.lower_ else "cups"
 
 
 def _is_item_name(token: "Token") -> bool:
